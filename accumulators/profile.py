@@ -29,6 +29,7 @@ class Profile:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.groups: dict[Subject, Group] = {}
+        self._sources: set[str] = set()  # The files that any of it was loaded from.
 
     @property
     def num_records(self) -> int:
@@ -40,7 +41,8 @@ class Profile:
         Of the options, those count that say how results are shown. Unless they hold a schema, a
         feature with values of two kinds is an error.
         """
-        return statistics_of(self.groups, self.settings, options or StatsOptions())
+        with storage.blaming(self._sources):
+            return statistics_of(self.groups, self.settings, options or StatsOptions())
 
     @classmethod
     def merged(cls, profiles: Iterable["Profile"]) -> Self:
@@ -57,7 +59,7 @@ class Profile:
         return total
 
     def save(self, path: PathName) -> None:
-        files.write(path, storage.encode(self.settings, self.groups))
+        files.write(path, self.to_bytes())
 
     @classmethod
     def load(cls, path: PathName) -> Self:
@@ -65,14 +67,20 @@ class Profile:
 
     # The rest is for the package's own use.
 
+    def to_bytes(self) -> bytes:
+        with storage.blaming(self._sources):
+            return storage.encode(self.settings, self.groups)
+
     @classmethod
     def from_bytes(cls, content: bytes, name: str) -> Self:
         profile = cls()
         profile.settings, profile.groups = storage.decode(content, name)
+        profile._sources = {name}
         return profile
 
     def _stored_part(self) -> "Profile":
         part = Profile(self.settings)
+        part._sources = self._sources
         for subject, group in self.groups.items():
             part.groups[subject] = {name: state for name, state in group.items() if state.stored}
         return part
@@ -102,13 +110,15 @@ class Profile:
 
     def absorb(self, other: "Profile", *, copy: bool = False) -> Self:
         """Merge in place. Unless copied, the other's accumulators may become this profile's."""
-        for subject, theirs in other.groups.items():
-            mine = self.groups.setdefault(subject, {})
-            for section, accumulator in theirs.items():
-                if section in mine:
-                    mine[section].merge(accumulator)
-                else:
-                    mine[section] = accumulator.copy() if copy else accumulator
+        self._sources = self._sources | other._sources
+        with storage.blaming(self._sources):
+            for subject, theirs in other.groups.items():
+                mine = self.groups.setdefault(subject, {})
+                for section, accumulator in theirs.items():
+                    if section in mine:
+                        mine[section].merge(accumulator)
+                    else:
+                        mine[section] = accumulator.copy() if copy else accumulator
         return self
 
     def join(self, part: "Profile") -> None:

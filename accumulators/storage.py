@@ -1,13 +1,16 @@
-"""The profile's file format, which docs/profile-format.md describes."""
+"""The profile's file format, which docs/results.md describes."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 from zlib import crc32
 
 import msgspec
 
-from ..core.errors import DataError
+from ..core.errors import BeamgaugeError, DataError
 from ..core.serializing import from_msgpack, to_msgpack
+from ..core.wording import listing
 from .accumulator import Accumulator, Group, Subject
 from .facts import Census, Intake
 from .features import STATISTICS
@@ -18,6 +21,11 @@ MAGIC = b"beamgauge profile\n"
 VERSION = 1
 ACCUMULATORS: tuple[type[Accumulator], ...] = (*STATISTICS, Census, Intake, Checks)
 SECTIONS = {kind.section: kind for kind in ACCUMULATORS if kind.stored}
+
+_CONTRADICTIONS = (
+    *(ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError),
+    msgspec.DecodeError,
+)
 
 
 class Section(msgspec.Struct):
@@ -53,20 +61,26 @@ def decode(content: bytes, name: str) -> tuple[Settings, dict[Subject, Group]]:
         raise _too_new(name, f"format version {version}")
     if len(rest) < 8 or checksum != crc32(rest[8:]):
         raise DataError(f"{name}: the profile is damaged: its checksum is wrong")
-    try:
+    with blaming([name]):
         stored = from_msgpack(rest[8:], Content)
         return stored.settings, _groups(stored.sections, name)
-    except DataError:
-        raise
-    except (
-        msgspec.DecodeError,
-        ValueError,
-        TypeError,
-        LookupError,
-        OverflowError,
-        RecursionError,
-    ) as error:
-        raise DataError(f"{name}: the profile is damaged: {error}") from None
+
+
+@contextmanager
+def blaming(sources: Collection[str]) -> Iterator[None]:
+    """Where work on stored state fails, the files that it came from are at fault.
+
+    A checksum shows that a file is as it was written, not that its parts agree with each other.
+    No list of checks would be whole, since even sound counts can overflow when they are merged.
+    So the kernels check only what memory safety needs, and the rest shows when it is used.
+    """
+    try:
+        yield
+    except _CONTRADICTIONS as error:
+        if isinstance(error, BeamgaugeError) or not sources:
+            raise
+        which = "the profile" if len(sources) == 1 else "one of the profiles"
+        raise DataError(f"{listing(sorted(sources))}: {which} is damaged: {error!r}") from error
 
 
 def _groups(sections: dict[str, Section], name: str) -> dict[Subject, Group]:

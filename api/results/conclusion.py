@@ -8,7 +8,6 @@ from typing import Literal
 from google.protobuf import text_format
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ...accumulators import storage
 from ...accumulators.accumulator import EVERYTHING
 from ...accumulators.profile import Profile
 from ...core.options import Privacy, StatsOptions, ValidationOptions
@@ -73,7 +72,7 @@ class Conclusion:
         require_known(self.privacy, chain(data.features, SchemaIndex(schema).features))
         contents = {
             names.STATISTICS: statistics.SerializeToString(deterministic=True),
-            names.PROFILE: storage.encode(profile.settings, profile.groups),
+            names.PROFILE: profile.to_bytes(),
         }
         schemas = {}
         if self.validation:

@@ -38,8 +38,17 @@ def test_version_1_strings_hash_as_todays_do():
 
 @pytest.fixture(scope="module")
 def content():
-    profile = profile_of([example(n=1, s="a"), example(n=2)])
-    return storage.encode(profile.settings, profile.groups)
+    return profile_of([example(n=1, s="a"), example(n=2)]).to_bytes()
+
+
+def resealed(content, edit):
+    body = msgspec.msgpack.decode(content[len(storage.MAGIC) + 8 :])
+    edit(body["sections"])
+    return storage.seal(msgspec.msgpack.encode(body))
+
+
+def setting(section, **fields):
+    return lambda sections: sections[section]["states"][0][1].update(fields)
 
 
 def test_a_cut_or_a_flipped_bit_anywhere_is_refused(content):
@@ -51,10 +60,42 @@ def test_a_cut_or_a_flipped_bit_anywhere_is_refused(content):
 
 @pytest.mark.parametrize(("section", "version"), [("ranks", 2), ("future", 1)])
 def test_a_newer_section_is_refused(content, section, version):
-    body = msgspec.msgpack.decode(content[len(storage.MAGIC) + 8 :])
-    body["sections"][section] = {"version": version, "states": []}
+    newer = resealed(
+        content, lambda all_: all_.update({section: {"version": version, "states": []}})
+    )
     with pytest.raises(DataError, match=f"{section}.*needs a newer beamgauge"):
-        Profile.from_bytes(storage.seal(msgspec.msgpack.encode(body)), "file")
+        Profile.from_bytes(newer, "file")
+
+
+CONTRADICTIONS = {
+    "a field of the wrong type": setting("moments", weight="heavy"),
+    "a missing sibling": lambda sections: sections.pop("moments"),
+    "a negative count": setting("census", records=-1),
+    "a count that is no number": setting("shape", count=float("nan")),
+    "an inexact summary of nothing": setting("ranks", exact=False, values=b"", weights=b""),
+}
+
+
+@pytest.mark.filterwarnings("ignore:divide by zero")
+@pytest.mark.parametrize("name", CONTRADICTIONS)
+def test_a_contradiction_under_a_right_checksum_is_damage(content, name):
+    with pytest.raises(DataError, match=r"^file: the profile is damaged: "):
+        Profile.from_bytes(resealed(content, CONTRADICTIONS[name]), "file").statistics()
+
+
+def test_damage_that_only_a_merge_shows_names_the_merged_files(content, tmp_path):
+    huge = resealed(content, setting("census", records=2**63))
+    merged = Profile.merged(Profile.from_bytes(huge, name) for name in "ab")
+    for use in merged.statistics, lambda: merged.save(tmp_path / "merged"):
+        with pytest.raises(DataError, match=r"^a.*b: one of the profiles is damaged: "):
+            use()
+
+
+def test_a_fault_in_what_was_never_stored_is_not_called_damage():
+    profile = profile_of([example(s=["a"])])
+    del profile.groups[MANY._replace(path=("s",))]["shape"]
+    with pytest.raises(KeyError):
+        profile.statistics()
 
 
 def test_a_newer_format_is_refused():

@@ -7,22 +7,27 @@ import io
 import math
 import sys
 from contextlib import nullcontext, suppress
+from functools import cache
 from pathlib import Path
 
 import atheris
 import numpy as np
+from mutating import mutate_msgpack
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 with atheris.instrument_imports(include=["beamgauge"]):
     import beamgauge as bg
     from beamgauge.accumulators import storage
+    from beamgauge.accumulators.accumulator import Subject
+    from beamgauge.accumulators.features.numbers import Ranks
     from beamgauge.api.survey import Survey
     from beamgauge.coders.formats.compression import CODECS, compress
     from beamgauge.coders.formats.format import Piece
     from beamgauge.coders.formats.tfrecord import TFRecord
     from beamgauge.coders.tensors import RaggedTensor, SparseTensor, from_variant, to_variant
     from beamgauge.core import files
+    from beamgauge.core.kinds import Kind
     from beamgauge.core.options import Selection
 
 from support.records import Empty, example, frames
@@ -32,6 +37,10 @@ RECORDS = [
     example({"i": [1, -1, 300], "f": [0.5, math.nan], "s": ["é", ""], "x" * 40: None}),
     example({"i": Empty(int)}, {"steps": [[1, 2], None, Empty(int)], "words": ["a" * 300]}),
 ]
+SCHEMA = schema_of(
+    """feature { name: "i" type: INT int_domain { max: 1 is_categorical: true } }
+    feature { name: "wide" type: FLOAT }"""
+)
 SEPARATOR = b"\xfe\xfe"
 
 
@@ -54,19 +63,36 @@ def round_trip(decoder, encoder):
     return target
 
 
+@cache
+def full_profile():
+    """Its sketches are about to shed values, which no input is long enough to make them do."""
+    return profile_of([example(many=list(map(str, range(20_000))), wide=list(range(1024)))])
+
+
 def profile(data):
     with suppress(bg.BeamgaugeError):
         loaded = bg.Profile.from_bytes(storage.seal(data), "file")
-        bg.Profile.merged([loaded]).absorb(loaded, copy=True)
-        loaded.statistics()
+        others = [full_profile() if ("many",) in loaded.paths else loaded]
+        for each in loaded, bg.Profile.merged([loaded, *others]):
+            each.statistics(bg.StatsOptions(schema=SCHEMA, num_rank_histogram_buckets=2))
+            each.to_bytes()
 
 
-def profile_seed():
-    schema = schema_of('feature { name: "i" type: INT int_domain { max: 1 is_categorical: true } }')
+def profile_seeds():
     records = [record + example(w=1) for record in RECORDS]
-    for options in {}, {"schema": schema, "slices": ["i=1"], "weight_feature": "w"}:
-        made = profile_of(records, feature_allowlist=["i", "f"] if options else None, **options)
-        yield storage.encode(made.settings, made.groups)[len(storage.seal(b"")) :]
+    checked = {"schema": SCHEMA, "feature_allowlist": ["i"]}
+    inexact = profile_of([example(many="x", wide=[-1, 2000])])
+    inexact.groups[Subject(path=("wide",), kind=Kind.INT, depth=1)]["ranks"].merge(
+        Ranks.restore({"integral": True, "exact": False, "values": b"", "weights": b""})
+    )
+    for made in (
+        profile_of(records[1:]),
+        profile_of(records[:1], enable_semantic_domain_stats=True),
+        profile_of(records, slices=["i=1"], **checked),
+        profile_of(records, weight_feature="w", **checked),
+        inexact,
+    ):
+        yield made.to_bytes()[len(storage.seal(b"")) :]
 
 
 def variants(data):
@@ -97,14 +123,16 @@ TARGETS = {
         round_trip(bg.SequenceExampleDecoder(), bg.SequenceExampleEncoder()),
         lambda: [SEPARATOR.join(RECORDS)],
     ),
-    "profile": (profile, profile_seed),
+    "profile": (profile, profile_seeds),
     "variants": (variants, variant_seeds),
 }
 
 if __name__ == "__main__":
     target, seeds = TARGETS[sys.argv.pop(1)]
+    np.seterr(all="ignore")  # Absurd numbers overflow, which is no fault.
     if (corpus := Path(sys.argv[1])).is_dir():
         for number, seed in enumerate(seeds()):
             (corpus / f"seed-{number}").write_bytes(seed)
-    atheris.Setup(sys.argv, target)
+    mutator = {"custom_mutator": mutate_msgpack} if target is profile else {}
+    atheris.Setup(sys.argv, target, **mutator)
     atheris.Fuzz()

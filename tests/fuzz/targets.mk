@@ -1,6 +1,6 @@
 # The kernels under AddressSanitizer and UBSan, in a copy of the package. These need clang.
 
-.PHONY: test-sanitized fuzz
+.PHONY: sanitized test-sanitized fuzz
 
 SANITIZED := .cache/sanitized
 FUZZ_SECONDS ?= 600
@@ -9,6 +9,7 @@ FUZZ_TARGETS ?= framing examples sequence_examples profile variants
 # Cython's own wrappers add 0 to a null pointer.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize=pointer-overflow -fno-sanitize-recover=all
 
+COPY_SOURCES := git ls-files -co --exclude-standard | tar -cf - -T - | tar -xf - -C $(SANITIZED)/beamgauge
 # Atheris brings libFuzzer and both sanitizers' run-time libraries in one file.
 RUN_SANITIZED = env PYTHONPATH=$(abspath $(SANITIZED)) PYTHONMALLOC=malloc \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
@@ -18,20 +19,27 @@ RUN_SANITIZED = env PYTHONPATH=$(abspath $(SANITIZED)) PYTHONMALLOC=malloc \
 $(SANITIZED)/built: $(VENV)/installed
 	$(BIN)/pip install --quiet atheris Cython 'setuptools>=77'
 	rm -rf $(SANITIZED)/beamgauge && mkdir -p $(SANITIZED)/beamgauge
-	git ls-files -co --exclude-standard | tar -cf - -T - | tar -xf - -C $(SANITIZED)/beamgauge
+	$(COPY_SOURCES)
 	cd $(SANITIZED)/beamgauge && CC=clang LDSHARED='clang -shared' CCC_OVERRIDE_OPTIONS='#O1' \
 		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link -w' \
 		$(abspath $(BIN))/python setup.py --quiet build_ext --inplace
 	touch $@
 
-test-sanitized: $(SANITIZED)/built
+# Python's files change without a new build.
+sanitized: $(SANITIZED)/built
+	$(COPY_SOURCES)
+
+test-sanitized: sanitized
 	$(RUN_SANITIZED) -m pytest -q tests/kernels tests/coders/test_examples.py \
 		tests/coders/formats tests/coders/tensors tests/accumulators
 	$(MAKE) fuzz FUZZ_FLAGS=-runs=0  # Only the seeds, so that the outcome is the same each time.
 
 fuzz: $(addprefix fuzz-,$(FUZZ_TARGETS))
 
-fuzz-%: $(SANITIZED)/built
+fuzz-%: sanitized
 	mkdir -p $(SANITIZED)/corpus/$*
-	$(RUN_SANITIZED) tests/fuzz/fuzz.py $* $(SANITIZED)/corpus/$* $(FUZZ_FLAGS) \
-		-max_len=8192 -timeout=60 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(SANITIZED)/$*-
+	$(RUN_SANITIZED) tests/fuzz/fuzz.py $* $(SANITIZED)/corpus/$* -max_len=$(LONGEST_INPUT) \
+		-timeout=60 -print_final_stats=1 -artifact_prefix=$(SANITIZED)/$*- $(FUZZ_FLAGS)
+
+LONGEST_INPUT = 8192
+fuzz-profile: LONGEST_INPUT = 80000  # Room for a HyperLogLog.
