@@ -17,6 +17,7 @@ from ..coders.sampling import sample, sample_by_location
 from ..core.errors import OptionError, did_you_mean
 from ..core.kinds import NUMERIC, Kind
 from ..core.options import Selection, StatsOptions
+from ..core.options.statistics import check_options
 from ..core.paths import FeaturePath, as_path
 from ..core.schema_index import SchemaIndex
 from .accumulator import EVERYTHING, Subject
@@ -33,7 +34,7 @@ Offences: TypeAlias = Iterable[tuple[FeaturePath, str, Offence | None]]
 
 class Profiler:
     def __init__(self, options: StatsOptions) -> None:
-        options.check()
+        check_options(options)
         self.options, self.settings = options, Settings.of(options)
         self._slicers = slicers_of(options)
         self._id_path = as_path(options.id_feature) if options.id_feature else None

@@ -23,13 +23,10 @@ def compute_profile(
 
 
 def generate_statistics(
-    table_or_batches: Data,
-    options: StatsOptions | None = None,
-    *,
-    read_options: ReadOptions | None = None,
+    data: Data, options: StatsOptions | None = None, *, read_options: ReadOptions | None = None
 ) -> DatasetFeatureStatisticsList:
     """The statistics of whatever `compute_profile` takes."""
-    return compute_profile(table_or_batches, options, read_options=read_options).statistics(options)
+    return compute_profile(data, options, read_options=read_options).statistics(options)
 
 
 def infer_schema(

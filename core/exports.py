@@ -6,13 +6,19 @@ from importlib import import_module
 from typing import Any
 
 
-def lazily(package: str, names: dict[str, str]) -> tuple[Callable[[str], Any], list[str]]:
-    """A package's `__getattr__` and `__all__`, from the names that each of its modules gives."""
-    homes = {name: module for module, listed in names.items() for name in listed.split()}
+def lazily(
+    package: str, names: dict[str, str], left_out: dict[str, str] | None = None
+) -> tuple[Callable[[str], Any], list[str]]:
+    """A package's `__getattr__` and `__all__`, from the names that each of its modules gives.
+
+    `left_out` has names that users may look for, by what to use instead.
+    """
+    homes, advice = _by_name(names), _by_name(left_out or {})
 
     def __getattr__(name: str) -> Any:
         if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+            hint = f"; instead, use {advice[name]}" if name in advice else ""
+            raise AttributeError(f"module {package!r} has no attribute {name!r}{hint}")
         value = getattr(import_module(homes[name], package), name)
         setattr(sys.modules[package], name, value)
         return value
@@ -24,3 +30,7 @@ def names_of(package: str, subpackages: str) -> dict[str, str]:
     """What these subpackages export, as `lazily` takes it."""
     modules = [f".{name}" for name in subpackages.split()]
     return {module: " ".join(import_module(module, package).__all__) for module in modules}
+
+
+def _by_name(groups: dict[str, str]) -> dict[str, str]:
+    return {name: key for key, listed in groups.items() for name in listed.split()}

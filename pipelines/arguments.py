@@ -34,6 +34,8 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
             settings["action"] = "extend" if is_flag else "store"
         if is_flag:
             settings["dest"] = field.name
+        elif get_origin(type_) is Literal:  # Else one that is left out shifts the others.
+            settings["choices"] = get_args(type_)
         parser.add_argument(*flags, help=about.replace("%", "%%"), **settings)
         added += flags
     return added

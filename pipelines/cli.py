@@ -66,7 +66,8 @@ def _overview(arguments: Sequence[str]) -> NoReturn:
     parser.exit(COULD_NOT_RUN, parser.format_help())
 
 
-def _parse(name: str, arguments: Sequence[str]) -> Given:
+def _parser(name: str) -> tuple[_Parser, list[str]]:
+    """A command's parser, and its flags."""
     command = _command(name)
     parser, flags = _Parser(f"beamgauge {name}", command.__doc__), ["--config"]
     groups = {title: parser.add_argument_group(title) for title in _HEADINGS.values()}
@@ -75,16 +76,20 @@ def _parse(name: str, arguments: Sequence[str]) -> Given:
     parser.add_argument("--config", metavar="FILE", help="options in YAML; flags win")
     positionals = " ".join(flag.upper() for flag in flags if not flag.startswith("-"))
     parser.usage = " ".join(filter(None, [parser.prog, positionals, "[options]"]))
+    return parser, flags
+
+
+def _parse(name: str, arguments: Sequence[str]) -> Given:
+    (parser, flags), runs_a_job = _parser(name), RunOptions in _command(name).OPTIONS
 
     parsed, unknown = parser.parse_known_args(arguments)
-    _refuse_mistakes(unknown, flags, for_beam=RunOptions in command.OPTIONS)
+    _refuse_mistakes(unknown, flags, for_beam=runs_a_job)
     config = {}
     if parsed.config:
-        config = read_config(
-            parsed.config, {o for other in COMMANDS for o in _command(other).OPTIONS}
-        )
+        groups = {group for other in COMMANDS for group in _command(other).OPTIONS}
+        config = read_config(parsed.config, groups)
     given = Given(config | vars(parsed), unknown)
-    if RunOptions in command.OPTIONS:
+    if runs_a_job:
         configure_filesystems(given.get(RunOptions), unknown)
     return given
 

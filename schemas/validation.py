@@ -10,7 +10,7 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 from ..accumulators.accumulator import EVERYTHING
 from ..accumulators.violations import MOST_EXAMPLES, Violations
 from ..core.errors import OptionError, did_you_mean
-from ..core.options.gate import Rule, Severity, ruling
+from ..core.options.gate import Rule, Severity, covers_feature, covers_finding, ruling
 from ..core.paths import ROOT
 from ..core.wording import show
 from .constraints.constraint import Breach, Constraint, Evidence, Role, Verdict
@@ -112,15 +112,14 @@ def gated(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
 
 def check_rules(rules: Sequence[Rule], expectations: Expectations) -> None:
     """A rule that can match nothing is a mistake, unless it is about features yet to come."""
-    kinds, paths = (
-        [*AnomalyInfo.Type.keys(), *INTAKE_KINDS],
-        [ROOT, *expectations.context.index.features],
-    )
+    kinds = [*AnomalyInfo.Type.keys(), *INTAKE_KINDS]
+    paths = [ROOT, *expectations.context.index.features]
     for rule in rules:
-        if not any(map(rule.covers_finding, kinds)):
+        if not any(covers_finding(rule, kind) for kind in kinds):
             hint = did_you_mean(rule.finding, kinds)
             raise OptionError(f"a rule names the finding {rule.finding!r}, which is no kind{hint}")
-        if rule.finding.upper() != "SCHEMA_NEW_COLUMN" and not any(map(rule.covers_feature, paths)):
+        is_about_new = rule.finding.upper() == "SCHEMA_NEW_COLUMN"
+        if not (is_about_new or any(covers_feature(rule, path) for path in paths)):
             hint = did_you_mean(rule.feature, map(".".join, paths))
             raise OptionError(
                 f"a rule names {rule.feature!r}, which the schema does not have{hint}"

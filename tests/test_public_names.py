@@ -1,16 +1,29 @@
-"""Public names, their signatures and the commands' flags are promises. Lines may be added."""
+"""Public names, signatures, fields of results and flags are promises: the list may only grow.
 
+Run this file to write the list, and the stub that shows editors the names, anew.
+"""
+
+import argparse
+import ast
 import inspect
 import re
+import subprocess
 from pathlib import Path
+from typing import get_args
 
+import msgspec
+import pytest
 from google.protobuf.message import Message
 
 import beamgauge
+from beamgauge.api.records import Reason
+from beamgauge.api.results.manifest import Manifest
 from beamgauge.core.options.fields import plain_types
 from beamgauge.pipelines import cli as command_line
 
 PINNED = Path(__file__).with_name("public_names.txt")
+STUB = Path(__file__).parents[1] / "__init__.pyi"
+BEAMS_OWN = "expand", "display_data"
 
 
 def signature(function):
@@ -18,38 +31,85 @@ def signature(function):
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
     ]
-    return re.sub(r"<(class '([\w.]+)'|[^<>]*)>", r"\2", str(inspect.Signature(bare)))
+    text = str(inspect.Signature(bare)).replace(repr(beamgauge.ReadOptions()), "ReadOptions()")
+    return re.sub(r"<(class '([\w.]+)'|[^<>]*)>", lambda found: found[2] or "...", text)
 
 
 def is_ours(thing):
     return getattr(thing, "__module__", "").startswith("beamgauge")
 
 
-def surface():
-    for name in beamgauge.__all__:
-        thing = getattr(beamgauge, name)
-        if not inspect.isclass(thing):
-            yield name + signature(thing)
+def described(name, thing):
+    if not inspect.isclass(thing):
+        yield name + signature(thing)
+        return
+    is_plain = issubclass(thing, BaseException | Message | beamgauge.FeaturePath)
+    yield name + ("" if is_plain else signature(thing))
+    members = {k: v for base in filter(is_ours, thing.__mro__) for k, v in vars(base).items()}
+    for member in sorted(members):
+        if member.startswith("_") or member in BEAMS_OWN:
             continue
-        is_plain = issubclass(thing, BaseException | tuple | Message) and not hasattr(
-            thing, "_fields"
-        )
-        yield name + ("" if is_plain else signature(thing))
-        members = {k: v for base in filter(is_ours, thing.__mro__) for k, v in vars(base).items()}
-        for member in sorted(members):
-            if not member.startswith("_") and member not in ("expand", "display_data"):
-                if isinstance(members[member], property):
-                    yield f"{name}.{member}"
-                elif inspect.isroutine(getattr(thing, member)) and is_ours(getattr(thing, member)):
-                    yield f"{name}.{member}{signature(getattr(thing, member))}"
+        if isinstance(members[member], property):
+            yield f"{name}.{member}"
+        elif callable(value := getattr(thing, member)) and is_ours(value):
+            yield from described(f"{name}.{member}", value)
+
+
+def structs_in(type_):
+    """A struct's fields are also the keys of its JSON."""
+    if inspect.isclass(type_) and issubclass(type_, msgspec.Struct):
+        inner = [field.type for field in msgspec.structs.fields(type_)]
+        return {type_}.union(*map(structs_in, inner))
+    return set().union(*map(structs_in, get_args(type_)))
+
+
+def python_surface():
+    for name in beamgauge.__all__:
+        yield from described(name, getattr(beamgauge, name))
+    given = {Reason, *structs_in(beamgauge.ValidationResult)} - {beamgauge.ValidationResult}
+    for type_ in sorted(given, key=lambda type_: type_.__name__):
+        yield from described(f"in results: {type_.__name__}", type_)
+    yield from (f"in manifest.json: {name}" for name in Manifest.__struct_fields__)
+
+
+def command_surface():
+    keys = set()
     for command in command_line.COMMANDS:
-        groups = command_line._command(command).OPTIONS
-        yield from (f"beamgauge {command}: {key}" for group in groups for key in plain_types(group))
+        parser, _ = command_line._parser(command)
+        for action in parser._actions:
+            if not isinstance(action, argparse._HelpAction):
+                value = argparse.HelpFormatter("")._format_args(action, "") * (action.nargs != 0)
+                yield " ".join(["beamgauge", command, *action.option_strings, value]).rstrip()
+        keys.update(*map(plain_types, command_line._command(command).OPTIONS))
+    yield from (f"in a config file: {key}" for key in sorted(keys))
+
+
+def stub():
+    homes = {name: getattr(beamgauge, name).__module__ for name in beamgauge.__all__}
+    imports = (f"from {homes[n].removeprefix('beamgauge')} import {n} as {n}\n" for n in homes)
+    about = "# For editors and type checkers. tests/test_public_names.py writes it.\n"
+    return "".join([about, *imports, "\n__version__: str\n"])
 
 
 def test_the_public_surface_is_the_pinned_one():
-    assert sorted(surface()) == sorted(PINNED.read_text().splitlines())
+    found = {*python_surface(), *command_surface()}
+    assert found == set(PINNED.read_text().splitlines())
+
+
+def test_editors_see_the_public_names():
+    def statements(text):
+        return {ast.dump(statement) for statement in ast.parse(text).body}
+
+    assert statements(STUB.read_text()) == statements(stub())
+    assert dir(beamgauge) == beamgauge.__all__
+
+
+def test_a_name_of_tfdvs_that_is_left_out_says_what_to_use():
+    with pytest.raises(AttributeError, match=r"validate_examples_in_csv.*use ValidateRecords"):
+        _ = beamgauge.validate_examples_in_csv
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in surface()))
+    PINNED.write_text("".join(f"{line}\n" for line in (*python_surface(), *command_surface())))
+    STUB.write_text(stub())
+    subprocess.run(["ruff", "check", "--quiet", "--fix", "--select", "I", STUB], check=True)

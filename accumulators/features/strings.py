@@ -10,6 +10,7 @@ from ...coders.columns import Column, Strings
 from ...coders.records import Origins
 from ...core.kinds import Kind
 from ...core.options import StatsOptions
+from ...core.options.statistics import counts_exactly
 from ...core.wording import as_text
 from ...kernels import frequencies, lengths
 from .. import custom_stats
@@ -80,7 +81,7 @@ class ExactCounts(ValueCounts, Statistic):
 
     @classmethod
     def start(cls, subject: Subject, options: StatsOptions) -> Self | None:
-        return cls() if is_text(subject) and options.counts_exactly else None
+        return cls() if is_text(subject) and counts_exactly(options) else None
 
     def add(self, column: Column, weights: np.ndarray | None, origins: Origins | None) -> None:
         assert isinstance(column.values, Strings)

@@ -15,7 +15,13 @@ from ...schemas.files import load_schema, schema_text
 from ..results.folder import load_statistics
 from .arguments import require
 
-load_stats_binary = load_stats_text = load_statistics
+
+def load_stats_binary(input_path: PathName) -> DatasetFeatureStatisticsList:
+    return load_statistics(input_path)
+
+
+def load_stats_text(input_path: PathName) -> DatasetFeatureStatisticsList:
+    return load_statistics(input_path)
 
 
 def load_schema_text(input_path: PathName) -> Schema:

@@ -108,7 +108,7 @@ def _tensor(representation: Representation, lists: Lists, *others: Lists) -> Ten
     if kind == "ragged_tensor":
         keyed = iter(others)
         cuts = [
-            p.uniform_row_length or partial(RowLengths(p.row_length).cut, next(keyed))
+            p.uniform_row_length or partial(RowLengths(p.row_length)._cut, next(keyed))
             for p in spec.partition
         ]
         is_narrow = spec.row_partition_dtype == Representation.INT32

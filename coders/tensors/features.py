@@ -31,7 +31,7 @@ class Feature(ABC):
     """The dtype is np.int64, np.float32 or bytes."""
 
     dtype: Any
-    family: ClassVar[str]  # As in TensorFlow, a key may feed tensors of one family only.
+    _family: ClassVar[str]  # As in TensorFlow, a key may feed tensors of one family only.
 
     def __post_init__(self) -> None:
         self._set(dtype=_dtype(self.dtype, list(_KINDS), "np.int64, np.float32 or bytes"))
@@ -40,15 +40,15 @@ class Feature(ABC):
         vars(self).update(fields)
 
     @property
-    def kind(self) -> Kind:
+    def _kind(self) -> Kind:
         return _KINDS[self.dtype]
 
-    def inputs(self, name: str) -> list[tuple[str, Kind]]:
+    def _inputs(self, name: str) -> list[tuple[str, Kind]]:
         """The keys that the tensor of this name is made from, that of its values first."""
-        return [(name, self.kind)]
+        return [(name, self._kind)]
 
     @abstractmethod
-    def build(self, lists: Lists, *others: Lists) -> Tensor:
+    def _build(self, lists: Lists, *others: Lists) -> Tensor:
         """The tensor, from the lists of its inputs."""
 
 
@@ -60,14 +60,14 @@ class FixedLenFeature(Feature):
     dtype: Any
     default_value: Any = None
     _filler: Dense | None = field(init=False, repr=False, compare=False)
-    family = "dense"
+    _family = "dense"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shape = _sizes(self.shape, "shape", 0)
         self._set(shape=shape, _filler=_default(self.default_value, self.dtype, prod(shape)))
 
-    def build(self, lists: Lists, *others: Lists) -> Tensor:
+    def _build(self, lists: Lists, *others: Lists) -> Tensor:
         return layouts.fixed(lists, tuple(self.shape), self._filler)
 
 
@@ -80,14 +80,14 @@ class FixedLenSequenceFeature(Feature):
     allow_missing: bool = False
     default_value: Any = None
     _filler: Dense | None = field(init=False, repr=False, compare=False)
-    family = "dense"
+    _family = "dense"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shape = _sizes(self.shape, "shape", 0)
         self._set(shape=shape, _filler=_default(self.default_value, self.dtype, 1))
 
-    def build(self, lists: Lists, *others: Lists) -> Tensor:
+    def _build(self, lists: Lists, *others: Lists) -> Tensor:
         if not self.allow_missing:
             lists.require_present("allow_missing is not set")
         return layouts.padded(lists, tuple(self.shape), self._filler)
@@ -98,9 +98,9 @@ class VarLenFeature(Feature):
     """A SparseTensor with each value at [record, position], or [record, step, position]."""
 
     dtype: Any
-    family = "sparse"
+    _family = "sparse"
 
-    def build(self, lists: Lists, *others: Lists) -> Tensor:
+    def _build(self, lists: Lists, *others: Lists) -> Tensor:
         return layouts.var_len(lists)
 
 
@@ -113,7 +113,7 @@ class SparseFeature(Feature):
     dtype: Any
     size: int | Sequence[int]
     already_sorted: bool = False
-    family = "sparse"
+    _family = "sparse"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -124,10 +124,10 @@ class SparseFeature(Feature):
             raise OptionError(f"{count(len(keys), 'index key')} cannot fill the size {list(sizes)}")
         self._set(index_key=keys, size=sizes)
 
-    def inputs(self, name: str) -> list[tuple[str, Kind]]:
-        return [(self.value_key, self.kind), *((key, Kind.INT) for key in self.index_key)]
+    def _inputs(self, name: str) -> list[tuple[str, Kind]]:
+        return [(self.value_key, self._kind), *((key, Kind.INT) for key in self.index_key)]
 
-    def build(self, lists: Lists, *others: Lists) -> Tensor:
+    def _build(self, lists: Lists, *others: Lists) -> Tensor:
         return layouts.sparse(lists, others, _listed(self.size), not self.already_sorted)
 
 
@@ -143,7 +143,7 @@ class RaggedFeature(Feature):
     partitions: Sequence[Any] = ()
     row_splits_dtype: Any = np.int32
     validate: bool = False
-    family = "ragged"
+    _family = "ragged"
 
     RowLengths = RowLengths
     RowLimits = RowLimits
@@ -171,14 +171,14 @@ class RaggedFeature(Feature):
             if not isinstance(partition, Partition | self.UniformRowLength):
                 raise OptionError(f"{partition!r} is not a partition like RaggedFeature.RowLengths")
 
-    def inputs(self, name: str) -> list[tuple[str, Kind]]:
+    def _inputs(self, name: str) -> list[tuple[str, Kind]]:
         keys = [(p.key, Kind.INT) for p in self.partitions if isinstance(p, Partition)]
-        return [(name if self.value_key is None else self.value_key, self.kind), *keys]
+        return [(name if self.value_key is None else self.value_key, self._kind), *keys]
 
-    def build(self, lists: Lists, *others: Lists) -> Tensor:
+    def _build(self, lists: Lists, *others: Lists) -> Tensor:
         keyed = iter(others)
         cuts = [
-            partial(p.cut, next(keyed)) if isinstance(p, Partition) else p.length
+            partial(p._cut, next(keyed)) if isinstance(p, Partition) else p.length
             for p in self.partitions
         ]
         return layouts.ragged(lists, cuts, self.row_splits_dtype)

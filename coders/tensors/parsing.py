@@ -72,12 +72,12 @@ def _inputs(features: Features, parent: FeaturePath) -> _Inputs:
                 f"features must map names to beamgauge's specs, not {name!r} to {feature!r}"
             )
         inputs[name] = []
-        for key, kind in feature.inputs(name):
-            family, first_kind = uses.setdefault(key, (feature.family, kind))
-            if (family, first_kind) != (feature.family, kind):
+        for key, kind in feature._inputs(name):
+            family, first_kind = uses.setdefault(key, (feature._family, kind))
+            if (family, first_kind) != (feature._family, kind):
                 raise OptionError(
                     f"feature {key!r} is asked for both as {family} {first_kind} "
-                    f"and as {feature.family} {kind}"
+                    f"and as {feature._family} {kind}"
                 )
             inputs[name].append((parent.child(key), kind))
     return inputs
@@ -96,7 +96,7 @@ def _decode(records: Records, paths: list[FeaturePath]) -> Block:
 
 def _build(block: Block, features: Features, inputs: _Inputs) -> Tensors:
     return {
-        name: feature.build(*[lists_in_block(block, path, kind) for path, kind in inputs[name]])
+        name: feature._build(*[lists_in_block(block, *source) for source in inputs[name]])
         for name, feature in features.items()
     }
 

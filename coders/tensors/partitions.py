@@ -33,7 +33,7 @@ class Partition(ABC):
     def _rows(self, by: Lists, numbers: Indices, sizes: Indices) -> tuple[Indices, Indices]:
         """How lists of these sizes split into rows, and the rows' lengths, perhaps wrong ones."""
 
-    def cut(self, by: Lists, lists: Lists) -> tuple[Indices, Indices]:
+    def _cut(self, by: Lists, lists: Lists) -> tuple[Indices, Indices]:
         check_aligned(by, lists, len(lists.splits) - 1)
         sizes = lists.lengths()
         outer, lengths = self._rows(by, np.asarray(by.values, np.int64), sizes)

@@ -17,19 +17,21 @@ class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     severity: Severity | None = None
     tolerance: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
-    def covers_feature(self, steps: Iterable[str]) -> bool:
-        name = ".".join(steps)
-        return name == self.feature or fnmatchcase(name, self.feature)
 
-    def covers_finding(self, kind: str) -> bool:
-        return fnmatchcase(kind, self.finding.upper())
+def covers_feature(rule: Rule, steps: Iterable[str]) -> bool:
+    name = ".".join(steps)
+    return name == rule.feature or fnmatchcase(name, rule.feature)
+
+
+def covers_finding(rule: Rule, kind: str) -> bool:
+    return fnmatchcase(kind, rule.finding.upper())
 
 
 def ruling(rules: Iterable[Rule], steps: Iterable[str], kind: str) -> tuple[Severity | None, float]:
     """The severity and the tolerance of a kind of finding on a feature. Later rules win."""
     severity, tolerance = None, 0.0
     for rule in rules:
-        if rule.covers_feature(steps) and rule.covers_finding(kind):
+        if covers_feature(rule, steps) and covers_finding(rule, kind):
             severity = rule.severity or severity
             tolerance = tolerance if rule.tolerance is None else rule.tolerance
     return severity, tolerance

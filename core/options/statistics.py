@@ -86,32 +86,7 @@ class StatsOptions:
     id_feature: str | None = option(None, "the feature that identifies a record", "FEATURE")
 
     def __post_init__(self) -> None:
-        self.check()
-
-    def check(self) -> None:
-        """Called again wherever options are used, since they can be changed."""
-        check_fields(self)
-        for name, (default, reason) in _UNSUPPORTED.items():
-            if getattr(self, name) != default:
-                raise OptionError(f"{name} is not supported: {reason}")
-        if self.epsilon < RANK_ERROR:
-            raise OptionError(f"epsilon cannot be below {RANK_ERROR}, the bound on ranks")
-        if self.schema is not None and not hasattr(self.schema, "sparse_feature"):
-            raise OptionError(f"schema must be a Schema message, not {type(self.schema).__name__}")
-        if self.infer_type_from_schema and self.schema is None:
-            raise OptionError("infer_type_from_schema needs a schema")
-        if isinstance(self.feature_allowlist, str):
-            raise OptionError("feature_allowlist must be a list of features, not a string")
-        if self.exact_uniques and any(self._sketch_choices):
-            raise OptionError("exact_uniques and use_sketch_based_topk_uniques exclude each other")
-
-    @property
-    def _sketch_choices(self) -> tuple[bool | None, bool | None]:
-        return self.use_sketch_based_topk_uniques, self.experimental_use_sketch_based_topk_uniques
-
-    @property
-    def counts_exactly(self) -> bool:
-        return self.exact_uniques or False in self._sketch_choices
+        check_options(self)
 
     # These two import protobuf only when they are called, since --help imports this module.
 
@@ -121,7 +96,7 @@ class StatsOptions:
 
         from ..paths import as_path
 
-        self.check()
+        check_options(self)
         for name in filter(vars(self).get, _CODE):
             hint = "; slices can" * (name != "generators")
             raise OptionError(f"{name} holds code, which cannot be written as JSON{hint}")
@@ -162,6 +137,32 @@ class StatsOptions:
                 name if isinstance(name, str) else FeaturePath(name) for name in allowed
             ]
         return cls(**options)
+
+
+def check_options(options: StatsOptions) -> None:
+    """Called again wherever options are used, since they can be changed."""
+    check_fields(options)
+    for name, (default, reason) in _UNSUPPORTED.items():
+        if getattr(options, name) != default:
+            raise OptionError(f"{name} is not supported: {reason}")
+    if options.epsilon < RANK_ERROR:
+        raise OptionError(f"epsilon cannot be below {RANK_ERROR}, the bound on ranks")
+    if options.schema is not None and not hasattr(options.schema, "sparse_feature"):
+        raise OptionError(f"schema must be a Schema message, not {type(options.schema).__name__}")
+    if options.infer_type_from_schema and options.schema is None:
+        raise OptionError("infer_type_from_schema needs a schema")
+    if isinstance(options.feature_allowlist, str):
+        raise OptionError("feature_allowlist must be a list of features, not a string")
+    if options.exact_uniques and any(_sketch_choices(options)):
+        raise OptionError("exact_uniques and use_sketch_based_topk_uniques exclude each other")
+
+
+def counts_exactly(options: StatsOptions) -> bool:
+    return options.exact_uniques or False in _sketch_choices(options)
+
+
+def _sketch_choices(options: StatsOptions) -> tuple[bool | None, bool | None]:
+    return options.use_sketch_based_topk_uniques, options.experimental_use_sketch_based_topk_uniques
 
 
 def _plain(value: Any) -> Any:

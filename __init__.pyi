@@ -1,0 +1,110 @@
+# For editors and type checkers. tests/test_public_names.py writes it.
+from .accumulators.generators import CombinerStatsGenerator as CombinerStatsGenerator
+from .accumulators.profile import Profile as Profile
+from .accumulators.slicing import (
+    experimental_get_feature_value_slicer as experimental_get_feature_value_slicer,
+)
+from .api.artifacts import TfxArtifact as TfxArtifact
+from .api.batches import iter_batches as iter_batches
+from .api.dataspec import dataspec_from_columns as dataspec_from_columns
+from .api.dataspec import infer_dataspec as infer_dataspec
+from .api.profiling import compute_profile as compute_profile
+from .api.profiling import generate_statistics as generate_statistics
+from .api.profiling import infer_schema as infer_schema
+from .api.profiling import suggest_schema as suggest_schema
+from .api.records import RecordValidator as RecordValidator
+from .api.results.folder import load_statistics as load_statistics
+from .api.tfdv.features import generate_dummy_schema_with_paths as generate_dummy_schema_with_paths
+from .api.tfdv.features import get_domain as get_domain
+from .api.tfdv.features import get_feature as get_feature
+from .api.tfdv.features import set_domain as set_domain
+from .api.tfdv.files import load_anomalies_text as load_anomalies_text
+from .api.tfdv.files import load_schema_text as load_schema_text
+from .api.tfdv.files import load_stats_binary as load_stats_binary
+from .api.tfdv.files import load_stats_text as load_stats_text
+from .api.tfdv.files import write_anomalies_text as write_anomalies_text
+from .api.tfdv.files import write_schema_text as write_schema_text
+from .api.tfdv.files import write_stats_text as write_stats_text
+from .api.tfdv.frames import (
+    generate_statistics_from_dataframe as generate_statistics_from_dataframe,
+)
+from .api.tfdv.validating import update_schema as update_schema
+from .api.tfdv.validating import validate_corresponding_slices as validate_corresponding_slices
+from .api.tfdv.validating import validate_statistics as validate_statistics
+from .api.tfdv.views import CrossFeatureView as CrossFeatureView
+from .api.tfdv.views import DatasetListView as DatasetListView
+from .api.tfdv.views import DatasetView as DatasetView
+from .api.tfdv.views import FeatureView as FeatureView
+from .api.tfdv.views import get_feature_stats as get_feature_stats
+from .api.tfdv.views import get_slice_stats as get_slice_stats
+from .api.validating import validate as validate
+from .coders.examples import ExampleDecoder as ExampleDecoder
+from .coders.examples import ExampleEncoder as ExampleEncoder
+from .coders.examples import SequenceExampleDecoder as SequenceExampleDecoder
+from .coders.examples import SequenceExampleEncoder as SequenceExampleEncoder
+from .coders.formats.tfrecord import read_records as read_records
+from .coders.formats.tfrecord import write_records as write_records
+from .coders.tensors.adapter import TensorAdapter as TensorAdapter
+from .coders.tensors.composite import RaggedTensor as RaggedTensor
+from .coders.tensors.composite import SparseTensor as SparseTensor
+from .coders.tensors.dense import StringTensor as StringTensor
+from .coders.tensors.features import FixedLenFeature as FixedLenFeature
+from .coders.tensors.features import FixedLenSequenceFeature as FixedLenSequenceFeature
+from .coders.tensors.features import RaggedFeature as RaggedFeature
+from .coders.tensors.features import SparseFeature as SparseFeature
+from .coders.tensors.features import VarLenFeature as VarLenFeature
+from .coders.tensors.frameworks import to_tensorflow as to_tensorflow
+from .coders.tensors.frameworks import to_torch as to_torch
+from .coders.tensors.parsing import parse_examples as parse_examples
+from .coders.tensors.parsing import parse_sequence_examples as parse_sequence_examples
+from .coders.tensors.variants import from_variant as from_variant
+from .coders.tensors.variants import to_variant as to_variant
+from .core.errors import BeamgaugeError as BeamgaugeError
+from .core.errors import DataError as DataError
+from .core.errors import OptionError as OptionError
+from .core.errors import SchemaError as SchemaError
+from .core.options.gate import Rule as Rule
+from .core.options.reading import ReadOptions as ReadOptions
+from .core.options.statistics import StatsOptions as StatsOptions
+from .core.paths import FeaturePath as FeaturePath
+from .pipelines.monitor import Monitor as Monitor
+from .pipelines.statistics import generate_statistics_from_csv as generate_statistics_from_csv
+from .pipelines.statistics import (
+    generate_statistics_from_tfrecord as generate_statistics_from_tfrecord,
+)
+from .reports.notebooks import compare_slices as compare_slices
+from .reports.notebooks import display_anomalies as display_anomalies
+from .reports.notebooks import display_schema as display_schema
+from .reports.notebooks import get_statistics_html as get_statistics_html
+from .reports.notebooks import visualize_statistics as visualize_statistics
+from .schemas.dataspec.files import write_dataspec as write_dataspec
+from .schemas.dataspec.messages import DataSpecification as DataSpecification
+from .schemas.dataspec.messages import DataSpecificationGuide as DataSpecificationGuide
+from .schemas.files.stored import load_schema as load_schema
+from .schemas.results import ValidationResult as ValidationResult
+from .transforms.dataspec import InferDataSpec as InferDataSpec
+from .transforms.examples import DecodeExamples as DecodeExamples
+from .transforms.examples import DecodeSequenceExamples as DecodeSequenceExamples
+from .transforms.examples import EncodeExamples as EncodeExamples
+from .transforms.examples import EncodeSequenceExamples as EncodeSequenceExamples
+from .transforms.profiling import ComputeProfile as ComputeProfile
+from .transforms.profiling import GenerateStatistics as GenerateStatistics
+from .transforms.profiling import ProfileCombineFn as ProfileCombineFn
+from .transforms.reading import ReadRecordBatches as ReadRecordBatches
+from .transforms.reading import ReadRecords as ReadRecords
+from .transforms.records import ValidateRecords as ValidateRecords
+from .transforms.sinks import WriteRecords as WriteRecords
+from .transforms.statistics import InferSchema as InferSchema
+from .transforms.statistics import (
+    MergeDatasetFeatureStatisticsList as MergeDatasetFeatureStatisticsList,
+)
+from .transforms.statistics import ValidateStatistics as ValidateStatistics
+from .transforms.tensors import ToTensors as ToTensors
+from .transforms.writing import WriteAnomalies as WriteAnomalies
+from .transforms.writing import WriteProfile as WriteProfile
+from .transforms.writing import WriteSchema as WriteSchema
+from .transforms.writing import WriteStatisticsToBinaryFile as WriteStatisticsToBinaryFile
+from .transforms.writing import WriteStatisticsToTFRecord as WriteStatisticsToTFRecord
+from .transforms.writing import WriteValidationResult as WriteValidationResult
+
+__version__: str
