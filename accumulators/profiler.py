@@ -18,7 +18,7 @@ from ..core.errors import OptionError, did_you_mean
 from ..core.kinds import NUMERIC, Kind
 from ..core.options import Selection, StatsOptions
 from ..core.options.statistics import check_options
-from ..core.paths import FeaturePath, as_path
+from ..core.paths import FeaturePath, as_path, paths_meant
 from ..core.schema_index import SchemaIndex
 from .accumulator import EVERYTHING, Subject
 from .filling import Filler, Part
@@ -39,8 +39,7 @@ class Profiler:
         self._slicers = slicers_of(options)
         self._id_path = as_path(options.id_feature) if options.id_feature else None
         self._filler = Filler(options)
-        allowed = self.settings.feature_allowlist
-        self.allowed = None if allowed is None else frozenset(allowed)
+        self.allowed = self.settings.allowed
 
     def new_profile(self) -> Profile:
         return Profile(self.settings)
@@ -49,8 +48,9 @@ class Profiler:
     def selection(self) -> Selection:
         """What a reader has to deliver."""
         reads_all = self.allowed is None or any(s.paths is None for s in self._slicers)
+        named = (path for name, _ in self._named_features() for path in paths_meant(name))
         return Selection(
-            only=None if reads_all else frozenset(path for path, _ in self._named_features()),
+            only=None if reads_all else frozenset(named),
             max_features=self.options.max_features,
             sample_rate=self.settings.sample_rate,
             sample_seed=self.options.sample_seed,
@@ -59,7 +59,7 @@ class Profiler:
 
     def _named_features(self) -> Iterator[tuple[FeaturePath, str]]:
         """The features that options name, and which option names each."""
-        yield from ((path, "feature_allowlist") for path in self.allowed or ())
+        yield from ((path, "feature_allowlist") for path in self.settings.feature_allowlist or ())
         yield from ((as_path(name), "a weight") for name in self.settings.weight_features)
         yield from ((path, "a slice") for s in self._slicers for path in s.paths or ())
         yield from [(self._id_path, "id_feature")] if self._id_path else []
@@ -83,7 +83,7 @@ class Profiler:
         members = self._slice(block, profile)
         self._note_offences(profile, block, offences, members)
         if self.allowed is not None:
-            wanted = [column for column in block.columns if is_wanted(column.path, self.allowed)]
+            wanted = [c for c in block.columns if is_wanted(c.path, self.allowed, c.kind)]
             unwanted = {column.path for column in block.columns} - {c.path for c in wanted}
             block = replace(block, columns=wanted, passed_over=(*block.passed_over, *unwanted))
         profile.intake.add(block)
@@ -131,14 +131,13 @@ class Profiler:
         found = profile.paths | profile.intake.passed_over
         known = found.union(SchemaIndex(self.options.schema).features)
         for path, option in sorted(self._named_features()):
-            if found and path not in known:
+            if found and known.isdisjoint(paths_meant(path)):
                 name = ".".join(path)
                 hint = did_you_mean(name, map(".".join, known))
-                if name in map(".".join, known):
-                    hint = "; a struct's child is named by a FeaturePath, in Python"
                 raise OptionError(f"{option} names {name!r}, which no record has{hint}")
         for facet in (f for s in self._slicers for f in getattr(s, "facets", ()) if f.edges):
-            kinds = {subject.kind for subject in profile.groups if subject.path == facet.path}
+            paths = paths_meant(facet.path)
+            kinds = {subject.kind for subject in profile.groups if subject.path in paths}
             if Kind.BYTES in kinds and kinds.isdisjoint(NUMERIC):
                 raise OptionError(f"{facet.path} is BYTES, so it cannot be sliced into buckets")
         return profile

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from ..core.errors import OptionError
 from ..core.options import StatsOptions
-from ..core.paths import FeaturePath, as_path
+from ..core.paths import FeaturePath, as_path, paths_meant
 from ..core.schema_index import SchemaIndex
 from .slicing import slicers_of
 
@@ -35,13 +35,19 @@ class Settings(Struct, frozen=True):
         )
 
     @property
+    def allowed(self) -> frozenset[FeaturePath] | None:
+        names = self.feature_allowlist
+        return None if names is None else frozenset().union(*map(paths_meant, names))
+
+    @property
     def weight_features(self) -> set[str]:
         overrides = {weight for _, weight in self.per_feature_weight_override}
         return overrides | ({self.weight_feature} if self.weight_feature else set())
 
     def weight_of(self, path: FeaturePath) -> str | None:
         overrides = self.per_feature_weight_override
-        return next((weight for other, weight in overrides if other == path), self.weight_feature)
+        own = (weight for name, weight in overrides if path in paths_meant(name))
+        return next(own, self.weight_feature)
 
     def require_within(self, stored: "Settings", name: str) -> None:
         """What is asked for must have been done when the data was read."""

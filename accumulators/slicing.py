@@ -1,7 +1,7 @@
 """Which records belong to which slices."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -81,6 +81,7 @@ class Facet:
     path: FeaturePath
     values: tuple[str, ...] | None = None
     edges: tuple[float, ...] = ()
+    rivals: tuple[str, ...] = ()  # The other features that slices are named after.
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -102,7 +103,7 @@ class Facet:
         return f"{self.path}:{','.join(map(show, self.edges))}".removesuffix(":")
 
     def assign(self, block: Block) -> Membership:
-        columns = [column for column in block.columns_at(self.path) if len(column.values)]
+        columns = [column for column in block.columns_named(self.path) if len(column.values)]
         fitting = [column for column in columns if column.kind in NUMERIC or not self.edges]
         return union(map(self._assign, fitting), block.rows)
 
@@ -115,16 +116,29 @@ class Facet:
             is_wanted = [label in listed for label in labels]
             kept = np.array(is_wanted)[slices]
             rows, slices = rows[kept], slices[kept]
-        return Membership(rows, slices, [f"{'.'.join(self.path)}_{label}" for label in labels])
+        return Membership(rows, slices, list(map(self._name, labels)))
+
+    @property
+    def feature(self) -> str:
+        return ".".join(self.path)
+
+    def _name(self, label: str) -> str:
+        """A value that spells a rival's name is quoted, or two slices could share one name."""
+        name = f"{self.feature}_{label}"
+        is_ambiguous = any(
+            f"_{rival}_" in f"_{label}_"
+            or (rival.startswith(f"{self.feature}_") and name.startswith(f"{rival}_"))
+            or label.startswith(("'", '"'))
+            for rival in self.rivals
+        )
+        return f"{self.feature}_{label!r}" if is_ambiguous else name
 
     def _buckets(self, column: Column) -> tuple[Indices, list[str]]:
         values, bounds = np.asarray(column.values), [-np.inf, *self.edges, np.inf]
         edges = np.array(self.edges, values.dtype if values.dtype.kind == "f" else float)
         labels = [f"[{show(low)}, {show(high)})" for low, high in pairwise(bounds)]
-        return np.where(np.isnan(values), len(labels), edges.searchsorted(values, "right")), [
-            *labels,
-            "",
-        ]
+        buckets = np.where(np.isnan(values), len(labels), edges.searchsorted(values, "right"))
+        return buckets, [*labels, ""]
 
 
 def _as_number(text: str) -> str:
@@ -138,9 +152,8 @@ def _as_number(text: str) -> str:
 def _distinct(column: Column) -> tuple[Indices, list[str]]:
     if isinstance(column.values, Strings):
         encoded = pc.dictionary_encode(column.values.to_arrow())
-        return numbers_of(encoded.indices, np.int32).astype(np.int64), list(
-            map(as_text, encoded.dictionary.to_pylist())
-        )
+        labels = list(map(as_text, encoded.dictionary.to_pylist()))
+        return numbers_of(encoded.indices, np.int32).astype(np.int64), labels
     distinct, indices = np.unique(column.values + 0, return_inverse=True)  # -0 becomes 0.
     return indices, list(map(show, distinct.tolist()))
 
@@ -185,13 +198,9 @@ def experimental_get_feature_value_slicer(
     """A slice for each combination of the features' values: those listed, or all for None."""
 
     def label(value: Any) -> str:
-        return (
-            as_text(value)
-            if isinstance(value, bytes)
-            else value
-            if isinstance(value, str)
-            else show(value)
-        )
+        if isinstance(value, str):
+            return value
+        return as_text(value) if isinstance(value, bytes) else show(value)
 
     if not features or any(isinstance(values, str | bytes) for values in features.values()):
         raise OptionError("a slicer needs features, each with a list of values or None")
@@ -229,7 +238,11 @@ class FunctionSlicer:
 
 def slicers_of(options: StatsOptions) -> list[Slicer]:
     functions = [*(options.slice_functions or ()), *(options.experimental_slice_functions or ())]
-    return [
-        *map(FeatureSlicer.parse, options.slices or ()),
-        *(f if isinstance(f, FeatureSlicer) else FunctionSlicer(f) for f in functions),
-    ]
+    given = [*map(FeatureSlicer.parse, options.slices or ()), *functions]
+    features = {facet.feature for slicer in given for facet in getattr(slicer, "facets", ())}
+
+    def told_apart(slicer: FeatureSlicer) -> FeatureSlicer:
+        facets = (replace(f, rivals=tuple(features - {f.feature})) for f in slicer.facets)
+        return FeatureSlicer(tuple(facets))
+
+    return [told_apart(s) if isinstance(s, FeatureSlicer) else FunctionSlicer(s) for s in given]

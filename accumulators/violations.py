@@ -102,7 +102,7 @@ def _first(examples: Iterable) -> list:
 def record_ids(block: Block, path: FeaturePath, rows: Indices) -> list[str | None]:
     """The first value that each of these ascending, distinct rows has of a feature, as text."""
     ids: dict[int, Value] = {}
-    for column in block.columns_at(path):
+    for column in block.columns_named(path):
         if len(column.values):
             owners, firsts = np.unique(column.value_rows(), return_index=True)
             wanted = np.isin(owners, rows)

@@ -10,9 +10,8 @@ from ..core.paths import as_path
 
 def row_weights(block: Block, feature: str) -> np.ndarray:
     """Every record must have one number of the feature, finite and not negative."""
-    path = as_path(feature)
     weights, counts = np.zeros(block.rows), np.zeros(block.rows, np.int64)
-    for column in block.columns_at(path):
+    for column in (columns := block.columns_named(as_path(feature))):
         if column.kind in NUMERIC:
             rows = column.value_rows()
             weights[rows] = np.asarray(column.values)
@@ -23,7 +22,7 @@ def row_weights(block: Block, feature: str) -> np.ndarray:
 
     row = wrong[0]
     problem = f"is {weights[row]}" if counts[row] == 1 else f"has {counts[row]} numbers"
-    if path not in block.by_path:
+    if not columns:
         problem = "is missing" + did_you_mean(
             feature, map(str, [*block.by_path, *block.passed_over])
         )

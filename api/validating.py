@@ -29,7 +29,7 @@ def validate(
     vocab_paths: Mapping[str, Any] | None = None,
 ) -> ValidationResult:
     """Check a profile, or statistics, and each slice in it, against a schema and baselines."""
-    options = StatsOptions(schema=schema)
+    options = StatsOptions(schema=schema, environment=environment, vocab_paths=vocab_paths)
 
     def statistics(summary: Summary) -> DatasetFeatureStatisticsList:
         return summary.statistics(options) if isinstance(summary, Profile) else summary
@@ -43,20 +43,22 @@ def validate(
         role: statistics(summary) for role, summary in given.items() if summary is not None
     }
     profile = data if isinstance(data, Profile) else None
-    only = profile.settings.feature_allowlist if profile else None
-    expectations = Expectations(schema, environment, vocab_paths=vocab_paths, only=only)
-    validation.check_rules(rules, expectations)
-    return judge(statistics(data), profile, expectations, baselines, rules)
+    return judge(statistics(data), profile, options, baselines, rules)
 
 
 def judge(
     statistics: DatasetFeatureStatisticsList,
     profile: Profile | None,
-    expectations: Expectations,
+    options: StatsOptions,
     baselines: Mapping[Role, DatasetFeatureStatisticsList],
     rules: Sequence[Rule],
 ) -> ValidationResult:
     """A profile knows what its statistics cannot hold: what was read, and what was set aside."""
+    only = profile.settings.allowed if profile else None
+    expectations = Expectations(
+        options.schema, options.environment, vocab_paths=options.vocab_paths, only=only
+    )
+    validation.check_rules(rules, expectations)
     result = validation.validate(statistics, expectations, baselines, by_slice=True)
     if profile:
         result.findings += intake_findings(profile.intake, profile.num_records)

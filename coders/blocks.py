@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..core.files import File
 from ..core.kinds import Kind
 from ..core.locations import Damage
-from ..core.paths import SEQUENCE, FeaturePath
+from ..core.paths import SEQUENCE, FeaturePath, paths_meant
 from .columns import Column, Indices, int64_array, one_for_each_row
 from .records import Origins, Records
 
@@ -42,6 +42,10 @@ class Block:
         if path == SEQUENCE and path not in self.by_path:
             return [one_for_each_row(SEQUENCE, Kind.STRUCT, self.rows)]
         return self.by_path.get(path, [])
+
+    def columns_named(self, name: FeaturePath) -> list[Column]:
+        """Those of the feature that an option names."""
+        return [column for path in paths_meant(name) for column in self.columns_at(path)]
 
     def column(self, path: FeaturePath, *kinds: Kind) -> Column | None:
         """The feature's column of one of these kinds."""

@@ -69,6 +69,13 @@ def as_path(name: FeatureName) -> FeaturePath:
     return FeaturePath([name] if isinstance(name, str) else name)
 
 
+def paths_meant(name: FeaturePath) -> list[FeaturePath]:
+    """Flags give only strings, so in an option `a.b` is also the child `b` of a struct `a`."""
+    if len(name) != 1:
+        return [name]
+    return [FeaturePath(name[0].split(".", dots)) for dots in range(name[0].count(".") + 1)]
+
+
 def lineage(path: FeaturePath) -> list[FeaturePath]:
     """The path's ancestors, outermost first, and the path itself."""
     return [FeaturePath(path[: end + 1]) for end in range(len(path))]

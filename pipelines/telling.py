@@ -12,7 +12,6 @@ from ..api.results.manifest import Manifest
 from ..core import files
 from ..core.options import Display, Privacy, ValidationOptions
 from ..core.wording import count
-from ..reports.hiding import hidden
 from ..reports.terminal.features import feature_lines
 from ..reports.terminal.findings import command_line, result_lines, verdict_line
 from ..reports.terminal.screen import Line, show_lines
@@ -24,7 +23,7 @@ from .paths import SchemaFile
 
 class Outcome(NamedTuple):
     folder: ResultsFolder
-    result: ValidationResult | None  # None where nothing was validated.
+    result: ValidationResult | None  # Without what is hidden; None if nothing was validated.
     is_new: bool = True  # Whether this command wrote the folder.
 
 
@@ -37,15 +36,14 @@ class _Entry(Struct):
 
 def tell(given: Given, *outcomes: Outcome) -> int:
     """Gives the exit status."""
-    display, privacy = given.get(Display), given.get(Privacy)
-    strict = given.get(ValidationOptions).strict
+    display, strict = given.get(Display), given.get(ValidationOptions).strict
     entries = []
     for outcome in outcomes:
         folder, manifest = outcome.folder, outcome.folder.manifest
         reading = ValidationResult(
             records=manifest.records, findings=manifest.warnings, set_aside=manifest.set_aside
         )
-        result = hidden(outcome.result or reading, privacy)
+        result = outcome.result or reading
         passed = outcome.result is None or result.passed(strict=strict)
         entries.append(_Entry(folder.folder, passed, manifest, result))
         if display.is_for_people:

@@ -1,30 +1,27 @@
 """Results without users' values, for data that must not be passed around."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import structs
 
+from ..accumulators.accumulator import EVERYTHING
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
 from ..core.paths import FeaturePath, lineage
+from ..schemas.observed import ObservedData
 from ..schemas.results import Drift, Finding, Move, ValidationResult
 
 HIDDEN = "(hidden)"
 
-_ALIAS = re.compile(r"hidden slice \d+")
-
 
 def hidden(
-    result: ValidationResult, privacy: Privacy, slices: Iterable[str] | None = None
+    result: ValidationResult, privacy: Privacy, slices: Mapping[str, ObservedData]
 ) -> ValidationResult:
-    """Hiding twice changes nothing. Hidden slices are numbered among `slices`, or the result's."""
+    """`slices` are those of the data that the result is about."""
     if privacy.hide_values is None:
         return result
-    if slices is None:
-        entries: list[Any] = [*result.findings, *result.not_run, *result.drift]
-        slices = {entry.slice for entry in entries} - {None}
     aliases = slice_aliases(slices, privacy)
 
     def renamed(entry: Any) -> Any:
@@ -38,16 +35,20 @@ def hidden(
     )
 
 
-def slice_aliases(slices: Iterable[str], privacy: Privacy) -> dict[str, str]:
-    """A number for each slice that is named after a hidden feature's value, as `country_DE` is."""
+def slice_aliases(slices: Mapping[str, ObservedData], privacy: Privacy) -> dict[str, str]:
+    """A number for each slice, unless it is named after shown features alone, as `country_DE`.
+
+    A name that a user's function gave may hold any feature's value.
+    """
     if privacy.hide_values is None:
         return {}
-    features = "|".join(map(re.escape, privacy.hide_values))
-    telling = re.compile(f"(^|_)({features})[_.]" if features else "")
+    features = slices[EVERYTHING].features
+    shown = tuple(f"{'.'.join(path)}_" for path in features if not privacy.hides(path))
+    telling = re.compile(f"(^|_)({'|'.join(map(re.escape, privacy.hide_values))})[_.]")
     return {
         name: f"hidden slice {number}"
-        for number, name in enumerate(sorted(slices), 1)
-        if telling.search(name) and not _ALIAS.fullmatch(name)
+        for number, name in enumerate(sorted(slices.keys() - {EVERYTHING}), 1)
+        if telling.search(name) or not name.startswith(shown)
     }
 
 

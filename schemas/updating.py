@@ -3,7 +3,7 @@
 Every breach carries its own repair, so this only applies them until none is left.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -48,7 +48,7 @@ class Update(NamedTuple):
 class Updater:
     environment: str | None = None
     vocab_paths: Mapping[str, Any] | None = None
-    allowlist: Sequence[FeaturePath] | None = None  # That the data was read with.
+    allowlist: Collection[FeaturePath] | None = None  # That the data was read with.
     max_string_domain_size: int = 100  # Of a new feature.
 
     def update(

@@ -16,7 +16,6 @@ from ...core.wording import listing
 from ...reports.hiding import require_known
 from ...schemas.anomalies import to_anomalies
 from ...schemas.constraints.constraint import Role
-from ...schemas.expectations import Expectations
 from ...schemas.files import schema_text
 from ...schemas.inference import Inference
 from ...schemas.intake import intake_findings, set_aside
@@ -38,20 +37,6 @@ def load_baselines(
 ) -> dict[Role, DatasetFeatureStatisticsList]:
     sources = {role: getattr(validation, role) for role in ROLES}
     return {role: load_baseline(given, options) for role, given in sources.items() if given}
-
-
-def validate_profile(
-    profile: Profile,
-    statistics: DatasetFeatureStatisticsList,
-    options: StatsOptions,
-    validation: ValidationOptions,
-    baselines: dict[Role, DatasetFeatureStatisticsList],
-) -> ValidationResult:
-    only = profile.settings.feature_allowlist
-    expectations = Expectations(
-        options.schema, options.environment, vocab_paths=options.vocab_paths, only=only
-    )
-    return judge(statistics, profile, expectations, baselines, validation.rules or ())
 
 
 @dataclass(frozen=True)
@@ -101,7 +86,7 @@ class Conclusion:
         validation: ValidationOptions,
     ) -> Basis:
         baselines = load_baselines(validation, self.options)
-        result = validate_profile(profile, statistics, self.options, validation, baselines)
+        result = judge(statistics, profile, self.options, baselines, validation.rules or ())
         if not baselines:
             return Basis(result=result)
         role = next(iter(baselines))  # A chart has room for one.

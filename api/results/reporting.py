@@ -65,7 +65,7 @@ def shared_files(
     )
     contents = {REPORT: report.html().encode()}
     if manifest.verdict:
-        result = hidden(basis.result, privacy, slices.keys() - {EVERYTHING})
+        result = hidden(basis.result, privacy, slices)
         contents[RESULT] = result.to_json().encode()
     return contents
 

@@ -33,12 +33,14 @@ def block_from_batch(
     return Block(batch.num_rows, columns, batch, origins, passed_over=tuple(passed_over))
 
 
-def is_wanted(path: FeaturePath, only: Collection[FeaturePath] | None) -> bool:
-    """A listed feature brings its ancestors and its descendants with it."""
+def is_wanted(
+    path: FeaturePath, only: Collection[FeaturePath] | None, kind: Kind = Kind.STRUCT
+) -> bool:
+    """A listed feature brings its descendants with it, and the structs around it."""
     return (
         only is None
         or any(step in only for step in lineage(path))
-        or any(listed[: len(path)] == path for listed in only)
+        or (kind == Kind.STRUCT and any(listed[: len(path)] == path for listed in only))
     )
 
 

@@ -96,7 +96,7 @@ def _update(file: "StoredSchema", request: Request) -> int:
     updater = Updater(
         environment=request.environment,
         vocab_paths=request.vocab_paths,
-        allowlist=profile.settings.feature_allowlist,
+        allowlist=profile.settings.allowed,
     )
     update = updater.update(
         file.schema, slices, is_named if only else lambda repair: not repair.switches_off

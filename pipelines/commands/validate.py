@@ -48,7 +48,7 @@ def run(given: Given) -> int:
     if validation.quarantine and (options.sample_rate or 1) < 1:
         raise OptionError("--quarantine sorts every record, so it cannot go with --sample-rate")
     inputs, output = given.get(Inputs).required(), given.get(Output).required()
-    load_baselines(validation, options)  # To fail before the job, not after it.
+    load_baselines(validation, options)  # To fail early. They are too large to send to the job.
     return run_job(
         Conclusion("validate", inputs, output, options, given.get(Privacy), validation), given
     )
@@ -56,19 +56,22 @@ def run(given: Given) -> int:
 
 def _check_stored(folders: list[str], options: StatsOptions, given: Given) -> int:
     from ...accumulators.settings import Settings
-    from ...api.results.conclusion import load_baselines, validate_profile
+    from ...api.results.conclusion import load_baselines
     from ...api.results.folder import ResultsFolder
+    from ...api.validating import judge
     from ...core.schema_index import SchemaIndex
-    from ...reports.hiding import require_known
+    from ...reports.hiding import hidden, require_known
+    from ...schemas.observed import slices_of
     from ..telling import Outcome, tell
 
-    validation, outcomes = given.get(ValidationOptions), []
+    validation, privacy, outcomes = given.get(ValidationOptions), given.get(Privacy), []
     baselines = load_baselines(validation, options)
     for folder in map(ResultsFolder, folders):
         profile = folder.profile()
         Settings.of(options).require_within(profile.settings, folder.folder)
-        require_known(given.get(Privacy), profile.paths.union(SchemaIndex(options.schema).features))
+        require_known(privacy, profile.paths.union(SchemaIndex(options.schema).features))
         statistics = profile.statistics(options)
-        result = validate_profile(profile, statistics, options, validation, baselines)
-        outcomes.append(Outcome(folder, result, is_new=False))
+        result = judge(statistics, profile, options, baselines, validation.rules or ())
+        shown = hidden(result, privacy, slices_of(statistics))
+        outcomes.append(Outcome(folder, shown, is_new=False))
     return tell(given, *outcomes)

@@ -44,8 +44,8 @@ class Report:
 
     def html(self) -> str:
         names = [name for name in self.data.slices if name != EVERYTHING]
-        result = hidden(self._result(), self.privacy, names)
-        aliases = slice_aliases(names, self.privacy)
+        result = hidden(self._result(), self.privacy, self.data.slices)
+        aliases = slice_aliases(self.data.slices, self.privacy)
         labels = {EVERYTHING: None} | {name: aliases.get(name, name) for name in names}
         views = self._views(result)
         feature_numbers = {view.path: number for number, view in enumerate(views)}

@@ -36,7 +36,10 @@ class Context:
         )
 
     def is_read(self, path: FeaturePath) -> bool:
-        return is_wanted(path, self.only)
+        if self.only is None:
+            return True
+        feature = self.index.features.get(path)
+        return is_wanted(path, self.only, (feature and kind_of(feature)) or Kind.STRUCT)
 
     def spare_domains(self, field: str) -> Iterator[tuple[Any, Address]]:
         """The shared domains in a field of the schema that no feature refers to."""

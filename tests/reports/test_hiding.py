@@ -1,10 +1,19 @@
+import pyarrow as pa
 import pytest
 
-from beamgauge import OptionError
+from beamgauge import OptionError, StatsOptions, generate_statistics
 from beamgauge.core.options import Privacy
 from beamgauge.core.paths import SEQUENCE, FeaturePath
 from beamgauge.reports.hiding import hidden, require_known, slice_aliases
+from beamgauge.schemas.observed import slices_of
 from beamgauge.schemas.results import Drift, Finding, Move, NotRun, ValidationResult
+
+
+def sliced(table, **options):
+    return slices_of(generate_statistics(pa.table(table), StatsOptions(**options)))
+
+
+SLICES = sliced({"user": [{"email": "secret"}], "age": ["secret"]}, slices=["user.email", "age"])
 
 
 def result_about(*steps):
@@ -23,28 +32,35 @@ def result_about(*steps):
 @pytest.mark.parametrize("names", [[], ["user"], ["user.email"]])
 def test_no_value_is_left_and_hiding_again_changes_nothing(names):
     result, privacy = result_about("user", "email"), Privacy(hide_values=names)
-    once = hidden(result, privacy)
+    once = hidden(result, privacy, SLICES)
     assert "secret" not in once.to_json()
-    assert hidden(once, privacy) == once
+    assert hidden(once, privacy, SLICES) == once
     assert result == result_about("user", "email")
 
 
 def test_other_features_keep_their_values_but_not_ids():
-    [finding] = hidden(result_about("age"), Privacy(hide_values=["email"])).findings
+    [finding] = hidden(result_about("age"), Privacy(hide_values=["email"]), SLICES).findings
     assert (finding.values, finding.slice, finding.ids) == (["secret"], "age_secret", [])
 
 
 def test_the_change_for_a_struct_would_tell_of_its_hidden_child():
-    [finding] = hidden(result_about("user"), Privacy(hide_values=["user.email"])).findings
+    [finding] = hidden(result_about("user"), Privacy(hide_values=["user.email"]), SLICES).findings
     assert finding.change == []
 
 
 def test_a_crossed_slice_is_hidden_for_either_feature():
-    names = ["age_3", "age_3_city_Oslo", "city_Oslo", "velocity_3"]
-    assert slice_aliases(names, Privacy(hide_values=["city"])) == {
+    table = {"age": [3], "city": ["Oslo"], "velocity": [3]}
+    slices = sliced(table, slices=[*table, "age+city"])
+    assert slice_aliases(slices, Privacy(hide_values=["city"])) == {
         "age_3_city_Oslo": "hidden slice 2",
         "city_Oslo": "hidden slice 3",
     }
+
+
+def test_a_name_that_a_function_gave_may_tell_of_any_feature():
+    table = {"age": [3], "city": ["Oslo"]}
+    slices = sliced(table, slices=["age"], slice_functions=[lambda rows: [("in Oslo", rows)]])
+    assert slice_aliases(slices, Privacy(hide_values=["city"])) == {"in Oslo": "hidden slice 2"}
 
 
 @pytest.mark.parametrize(
