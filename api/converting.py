@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..coders.arrow import retyping
 from ..coders.arrow.dense import batch_from_block, typed_column
+from ..coders.arrow.retyping import declared_kinds
 from ..coders.arrow.tables import blocks_in_memory
 from ..coders.blocks import Block
 from ..coders.decoding import decode_block
-from ..coders.examples import declared_kinds
+from ..coders.examples import decoded_kinds
 from ..coders.records import Records
 from ..core.errors import DataError
 from ..core.kinds import Kind
@@ -78,7 +78,7 @@ def to_batches(
 ) -> Iterator[pa.RecordBatch | Rejected]:
     """A block that was read from files. What is rejected is known by its Location."""
     is_table = isinstance(block.raw, pa.RecordBatch)
-    kinds = None if schema is None or is_table else declared_kinds(schema, feature_lists=True)
+    kinds = None if schema is None or is_table else decoded_kinds(schema, feature_lists=True)
 
     def convert(rows: range) -> pa.RecordBatch:
         part = block if len(rows) == block.rows else _part(block, rows)
@@ -95,7 +95,7 @@ def to_batches(
 
 def _declared(table: Block, schema: Schema) -> pa.RecordBatch:
     """The table's columns that the schema has, which must be of its kinds."""
-    for path, kind in retyping.declared_kinds(schema).items():
+    for path, kind in declared_kinds(schema).items():
         if any(column.kind not in (kind, Kind.NONE) for column in table.columns_at(path)):
             typed_column(table, path, kind)  # Raises, with the row.
     batch = batch_from_block(table)

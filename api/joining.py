@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from tensorflow_metadata.proto.v0.statistics_pb2 import (
     DatasetFeatureStatistics,
     DatasetFeatureStatisticsList,
-    FeatureNameStatistics,
 )
 
 from ..accumulators.accumulator import EVERYTHING
 from ..core.errors import DataError
-from ..core.paths import FeaturePath
+from ..core.paths import path_of
 
 _ADVICE = "statistics of different records cannot be merged, but their profiles can"
 
@@ -27,13 +26,9 @@ def join_statistics(parts: Iterable[DatasetFeatureStatisticsList]) -> DatasetFea
 
 def _join(whole: DatasetFeatureStatistics, part: DatasetFeatureStatistics) -> None:
     where = f" in the slice {part.name!r}" * (part.name not in ("", EVERYTHING))
-    if twice := set(map(_path, whole.features)) & set(map(_path, part.features)):
+    if twice := set(map(path_of, whole.features)) & set(map(path_of, part.features)):
         raise DataError(f"feature {str(min(twice))!r} is there twice{where}: {_ADVICE}")
     if len(sizes := sorted({whole.num_examples, part.num_examples} - {0})) > 1:
         raise DataError(f"the parts count {sizes[0]:,} and {sizes[1]:,} records{where}: {_ADVICE}")
     whole.MergeFrom(part)
-    whole.features.sort(key=_path)
-
-
-def _path(feature: FeatureNameStatistics) -> FeaturePath:
-    return FeaturePath(feature.path.step or [feature.name])
+    whole.features.sort(key=path_of)

@@ -17,7 +17,7 @@ from .survey import Survey
 def compute_profile(
     data: Data, options: StatsOptions | None = None, *, read_options: ReadOptions | None = None
 ) -> Profile:
-    """The profile of a table, of RecordBatches, or of the files that a path or glob names."""
+    """The profile of a table, of RecordBatches, or of the files that paths or globs name."""
     survey = Survey(options or StatsOptions())
     return survey.profile(blocks_of(data, read_options or ReadOptions(), survey.profiler.selection))
 

@@ -1,7 +1,7 @@
 """Files and tables as Blocks, without a pipeline."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from heapq import merge
 from itertools import islice
@@ -14,7 +14,7 @@ from ..coders.blocks import Block
 from ..coders.formats import choose_format
 from ..coders.formats.format import Piece, merge_looks
 from ..core import files
-from ..core.errors import DataError, OptionError
+from ..core.errors import DataError, OptionError, require
 from ..core.files import PathName
 from ..core.locations import Damage
 from ..core.options import ReadOptions, Selection
@@ -26,7 +26,7 @@ class Tabular(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-Data: TypeAlias = Tabular | Iterable[pa.RecordBatch] | PathName
+Data: TypeAlias = Tabular | Iterable[pa.RecordBatch] | PathName | Sequence[PathName]
 
 
 def read_blocks(
@@ -75,6 +75,7 @@ def each_record(
 
 
 def blocks_of(data: Data, options: ReadOptions, selection: Selection) -> Iterator[Block]:
-    if isinstance(data, str | os.PathLike):
-        return read_blocks([data], options, selection)
+    patterns: Any = data if isinstance(data, list | tuple) else [data]
+    if patterns and all(isinstance(pattern, str | os.PathLike) for pattern in patterns):
+        return read_blocks(patterns, require(options, ReadOptions), selection)
     return blocks_in_memory(data, selection)

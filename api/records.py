@@ -1,7 +1,7 @@
 """Checking records one by one: which fail, and why."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -84,9 +84,9 @@ class RecordValidator:
         """Why a serialized Example or SequenceExample fails; nothing if it passes."""
         return [reason for reason, _ in self._sort(decode_block(Records.of([record]))).faults]
 
-    def validate_batch(self, records: pa.RecordBatch | Iterable[bytes]) -> dict[int, list[Reason]]:
-        """The reasons of each failing row, by its index."""
-        if not isinstance(records, pa.RecordBatch):
+    def validate_batch(self, records: Any) -> dict[int, list[Reason]]:
+        """For a table, a DataFrame or serialized records: each failing row's reasons, by index."""
+        if not hasattr(records, "columns"):
             return self._sort(decode_block(Records.of(records))).reasons()
         reasons: dict[int, list[Reason]] = {}
         first = 0

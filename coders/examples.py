@@ -19,7 +19,7 @@ from .decoding import decode_block
 from .records import Records
 
 
-def declared_kinds(schema: schema_pb2.Schema, feature_lists: bool) -> dict[FeaturePath, Kind]:
+def decoded_kinds(schema: schema_pb2.Schema, feature_lists: bool) -> dict[FeaturePath, Kind]:
     """The columns that records decode to under a schema."""
     kinds = {path: kind_of(feature) for path, feature in SchemaIndex(schema).features.items()}
     if feature_lists and kinds.pop(SEQUENCE, Kind.STRUCT) != Kind.STRUCT:
@@ -39,7 +39,7 @@ class _Decoder:
     _feature_lists: ClassVar[bool]
 
     def __init__(self, schema: schema_pb2.Schema | None = None) -> None:
-        self._kinds = None if schema is None else declared_kinds(schema, self._feature_lists)
+        self._kinds = None if schema is None else decoded_kinds(schema, self._feature_lists)
 
     def decode(self, records: Iterable[bytes] | pa.Array) -> pa.RecordBatch:
         """One row for each record. A malformed record, or a feature of two kinds, is an error."""
@@ -82,9 +82,8 @@ class _Encoder:
             if column.kind == Kind.FLOAT:
                 column = column._replace(values=np.asarray(column.values, np.float32))
             (lists if len(column.path) > 1 else context).append((column.path[-1].encode(), column))
-        return Strings(
-            *encode(batch.num_rows, context, lists if self._feature_lists else None)
-        ).tolist()
+        offsets, data = encode(batch.num_rows, context, lists if self._feature_lists else None)
+        return Strings(offsets, data).tolist()
 
 
 class ExampleEncoder(_Encoder):

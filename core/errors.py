@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class BeamgaugeError(Exception):
@@ -18,6 +21,13 @@ class SchemaError(BeamgaugeError, ValueError):
 
 class OptionError(BeamgaugeError, ValueError):
     """An option has a wrong value, or does not fit the others or the data."""
+
+
+def require(argument: object, type_: type[T]) -> T:
+    """Protobuf messages look alike, and are easily given in the wrong order."""
+    if not isinstance(argument, type_):
+        raise TypeError(f"expected {type_.__name__}, not {type(argument).__name__}")
+    return argument
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from tensorflow_metadata.proto.v0 import path_pb2
 
@@ -67,6 +67,11 @@ SEQUENCE = FeaturePath(["##SEQUENCE##"])
 def as_path(name: FeatureName) -> FeaturePath:
     """A string names a top-level feature, dots and all; anything else is a list of steps."""
     return FeaturePath([name] if isinstance(name, str) else name)
+
+
+def path_of(statistics: Any) -> FeaturePath:
+    """Of a FeatureNameStatistics, which has either a path or a name."""
+    return FeaturePath(statistics.path.step or [statistics.name])
 
 
 def paths_meant(name: FeaturePath) -> list[FeaturePath]:

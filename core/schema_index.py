@@ -5,7 +5,7 @@ from typing import Any
 
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from .errors import SchemaError
+from .errors import SchemaError, require
 from .kinds import Kind
 from .paths import ROOT, FeaturePath, lineage
 
@@ -44,7 +44,7 @@ class SchemaIndex:
     """Of two features with one path, the first counts. The messages are the schema's own."""
 
     def __init__(self, schema: schema_pb2.Schema | None) -> None:
-        self.schema = schema_pb2.Schema() if schema is None else schema
+        self.schema = schema_pb2.Schema() if schema is None else require(schema, schema_pb2.Schema)
         self.features: dict[FeaturePath, schema_pb2.Feature] = {}
         for path, feature in walk(self.schema.feature):
             self.features.setdefault(path, feature)

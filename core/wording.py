@@ -48,6 +48,14 @@ def round_down(share: float) -> float:
     return float(Context(3, ROUND_FLOOR).create_decimal(repr(float(share))))
 
 
+def round_up(share: float) -> float:
+    return -round_down(-share)
+
+
+def cut(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def printable(text: str) -> str:
     """Text that cannot steer a terminal, reorder a line or break a file: the rest is escaped."""
     if text.isprintable():

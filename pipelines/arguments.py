@@ -3,11 +3,11 @@
 import argparse
 import dataclasses
 from collections.abc import Iterable
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 from ..core import files
 from ..core.errors import OptionError, did_you_mean
-from ..core.options.fields import convert, plain_types
+from ..core.options.fields import choices, convert, plain_types
 
 T = TypeVar("T")
 
@@ -25,8 +25,7 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
         if type_ is bool:
             settings["action"] = "store_true"
         else:
-            choices = "|".join(get_args(type_)) if get_origin(type_) is Literal else None
-            settings["metavar"] = field.metadata["metavar"] or choices
+            settings["metavar"] = field.metadata["metavar"] or "|".join(choices(type_)) or None
             about += f" (default: {field.default})" * (field.default not in (None, "auto"))
         is_flag = flags[0].startswith("-")
         if _container(type_):
@@ -34,8 +33,8 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
             settings["action"] = "extend" if is_flag else "store"
         if is_flag:
             settings["dest"] = field.name
-        elif get_origin(type_) is Literal:  # Else one that is left out shifts the others.
-            settings["choices"] = get_args(type_)
+        else:  # Without its choices, an argument that is left out would just shift the others.
+            settings["choices"] = choices(type_) or None
         parser.add_argument(*flags, help=about.replace("%", "%%"), **settings)
         added += flags
     return added

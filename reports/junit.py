@@ -18,9 +18,8 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
             case = _case(suite, finding.path, finding.kind, finding.slice)
             text = " ".join([finding.description, *(f"At {at}." for at in finding.locations)])
             if finding.severity == "error" or (strict and finding.severity == "warning"):
-                _add(case, "failure", type=finding.kind, message=finding.seen).text = printable(
-                    text
-                )
+                failure = _add(case, "failure", type=finding.kind, message=finding.seen)
+                failure.text = printable(text)
             else:
                 _add(case, "system-out").text = printable(f"{finding.severity}: {text}")
         for skipped in result.not_run:

@@ -1,14 +1,13 @@
 """Statistics, schemas and anomalies in a notebook, under TFDV's names."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from markupsafe import escape
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..core.errors import OptionError, did_you_mean
+from ..core.errors import OptionError, did_you_mean, require
 from ..core.paths import FeatureName, as_path, lineage
 from ..schemas.observed import ObservedData, slices_of
 from .html.page import Report, Source
@@ -66,12 +65,12 @@ def compare_slices(
 
 def display_schema(schema: Schema) -> None:
     """Show a schema's features, and its domains."""
-    _display_sheet(schema_sheet(_expect(schema, Schema)))
+    _display_sheet(schema_sheet(require(schema, Schema)))
 
 
 def display_anomalies(anomalies: Anomalies) -> None:
     """Show the anomalies of features and of the data set, and any measurements of drift."""
-    _display_sheet(anomalies_sheet(_expect(anomalies, Anomalies)))
+    _display_sheet(anomalies_sheet(require(anomalies, Anomalies)))
 
 
 def _select(slices: list[ObservedData], names: Iterable[FeatureName], *, keep: bool) -> None:
@@ -87,12 +86,6 @@ def _select(slices: list[ObservedData], names: Iterable[FeatureName], *, keep: b
             for path, seen in data.features.items()
             if listed.isdisjoint(lineage(path)) != keep
         }
-
-
-def _expect(message: Any, kind: type) -> Any:
-    if not isinstance(message, kind):
-        raise TypeError(f"expected {kind.__name__}, not {type(message).__name__}")
-    return message
 
 
 def _framed(page: str, height: int) -> str:

@@ -8,7 +8,7 @@ from ..accumulators.statistics import feature_order
 from ..coders.blocks import Block
 from ..coders.columns import Column
 from ..core.kinds import Kind
-from ..core.wording import show
+from ..core.wording import cut, show
 
 _MOST_VALUES = 20
 _LONGEST_VALUE = 200
@@ -29,7 +29,7 @@ def _name(column: Column) -> str:
 
 
 def _nested(column: Column) -> str:
-    items = [_cut(show(value)) for value in column.values.tolist()]
+    items = [cut(show(value), _LONGEST_VALUE) for value in column.values.tolist()]
     sizes = [len(column.rows), *(level.items for level in column.levels[:-1])]
     for depth, level in reversed(list(enumerate(column.levels))):
         lists = ["null"] * sizes[depth]
@@ -39,7 +39,3 @@ def _nested(column: Column) -> str:
             lists[slot if depth else index] = f"[{', '.join(part[:_MOST_VALUES] + rest)}]"
         items = lists
     return " ".join(items)
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -27,9 +27,7 @@ def intake_findings(intake: Intake, records: int) -> Iterator[Finding]:
             kind="UNREADABLE_RECORDS",
             severity="warning",
             expected="readable data",
-            seen="damage"
-            if not intake.bad_ranges
-            else f"damage, and set aside {' and '.join(parts)}",
+            seen="damage" + f", and set aside {' and '.join(parts)}" * bool(intake.bad_ranges),
             advice=f"The first is at {damage[0]}.",
             # Nobody knows how many records the rest of a file held.
             records=None if intake.bad_ranges else intake.bad_records,

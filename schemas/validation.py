@@ -9,14 +9,14 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 
 from ..accumulators.accumulator import EVERYTHING
 from ..accumulators.violations import MOST_EXAMPLES, Violations
-from ..core.errors import OptionError, did_you_mean
+from ..core.errors import OptionError, did_you_mean, require
 from ..core.options.gate import Rule, Severity, covers_feature, covers_finding, ruling
 from ..core.paths import ROOT
 from ..core.wording import show
 from .constraints.constraint import Breach, Constraint, Evidence, Role, Verdict
 from .expectations import Expectations
 from .observed import ObservedData, slices_of
-from .results import INTAKE_KINDS, Drift, Finding, NotRun, ValidationResult
+from .results import INTAKE_KINDS, Drift, Finding, ValidationResult
 
 _WORST_FILES = 3
 
@@ -48,7 +48,7 @@ def validate(
             elif isinstance(verdict, Drift):
                 result.drift.append(structs.replace(verdict, slice=label))
             else:
-                result.not_run.append(NotRun(verdict.path, verdict.check, verdict.reason, label))
+                result.not_run.append(structs.replace(verdict, slice=label))
     # What could not run on the whole goes without saying for each slice.
     nowhere = {(skipped.path, skipped.check) for skipped in result.not_run if skipped.slice is None}
     result.not_run = [
@@ -78,6 +78,7 @@ def _finding(
     violations = evidence.violations or Violations()
     blamed = violations if constraint.blames_records else Violations()
     values = dict.fromkeys(map(show, [*breach.values[:MOST_EXAMPLES], *violations.values]))
+    files = sorted(blamed.files.items(), key=lambda item: (-item[1], item[0]))
     return Finding(
         path=constraint.path,
         kind=breach.anomaly or constraint.anomaly,
@@ -90,9 +91,7 @@ def _finding(
         records=blamed.at_fault or breach.records,
         out_of=evidence.data.records,
         file_count=len(blamed.files),
-        worst_files=sorted(blamed.files.items(), key=lambda item: (-item[1], item[0]))[
-            :_WORST_FILES
-        ],
+        worst_files=files[:_WORST_FILES],
         locations=blamed.locations,
         ids=blamed.ids,
         values=list(values)[:MOST_EXAMPLES],
@@ -115,7 +114,7 @@ def check_rules(rules: Sequence[Rule], expectations: Expectations) -> None:
     kinds = [*AnomalyInfo.Type.keys(), *INTAKE_KINDS]
     paths = [ROOT, *expectations.context.index.features]
     for rule in rules:
-        if not any(covers_finding(rule, kind) for kind in kinds):
+        if not any(covers_finding(require(rule, Rule), kind) for kind in kinds):
             hint = did_you_mean(rule.finding, kinds)
             raise OptionError(f"a rule names the finding {rule.finding!r}, which is no kind{hint}")
         is_about_new = rule.finding.upper() == "SCHEMA_NEW_COLUMN"

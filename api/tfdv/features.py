@@ -6,10 +6,9 @@ from typing import Any
 from google.protobuf.message import Message
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from ...core.errors import SchemaError, did_you_mean
+from ...core.errors import SchemaError, did_you_mean, require
 from ...core.paths import FeatureName, as_path, lineage
 from ...core.schema_index import walk
-from .arguments import require
 
 _DOMAIN_FIELDS = {
     field.message_type.full_name: field.name

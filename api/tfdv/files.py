@@ -9,11 +9,10 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ...core import files
-from ...core.errors import DataError
+from ...core.errors import DataError, require
 from ...core.files import PathName
 from ...schemas.files import load_schema, schema_text
 from ..results.folder import load_statistics
-from .arguments import require
 
 
 def load_stats_binary(input_path: PathName) -> DatasetFeatureStatisticsList:

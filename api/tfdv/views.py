@@ -7,9 +7,8 @@ from typing import Any, Generic, TypeVar
 from tensorflow_metadata.proto.v0 import statistics_pb2 as pb
 
 from ...accumulators.accumulator import EVERYTHING
-from ...core.errors import DataError, did_you_mean
-from ...core.paths import FeatureName, FeaturePath, as_path
-from .arguments import require
+from ...core.errors import DataError, did_you_mean, require
+from ...core.paths import FeatureName, FeaturePath, as_path, path_of
 
 Proto = TypeVar("Proto")
 
@@ -80,7 +79,7 @@ class DatasetView(_View[pb.DatasetFeatureStatistics]):
 
     @cached_property
     def _features(self) -> dict[FeaturePath, FeatureView]:
-        return {as_path(f.path.step or f.name): FeatureView(f) for f in self._proto.features}
+        return {path_of(f): FeatureView(f) for f in self._proto.features}
 
     @cached_property
     def _crosses(self) -> dict[tuple[FeaturePath, FeaturePath], CrossFeatureView]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, ClassVar, NamedTuple, Self, TypeAlias
+from typing import IO, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from ...core.files import File
 from ...core.options import ReadOptions, Selection
@@ -11,8 +11,8 @@ from ..blocks import Block
 
 BLOCK_BYTES = 6 << 20
 
-# What some of the input shows of each feature: a rank, and words for a message. The highest counts.
-Look: TypeAlias = dict[FeaturePath, tuple[int, str]]
+# What some of the input shows of each feature, in a form that merges by `|`.
+Look: TypeAlias = dict[FeaturePath, Any]
 
 
 class Piece(NamedTuple):
@@ -65,7 +65,7 @@ def merge_looks(looks: Iterable[Look]) -> Look:
     merged: Look = {}
     for look in looks:
         for path, seen in look.items():
-            merged[path] = max(seen, merged.get(path, seen))
+            merged[path] = merged[path] | seen if path in merged else seen
     return merged
 
 

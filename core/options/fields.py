@@ -38,14 +38,19 @@ def plain_types(options: type) -> dict[str, Any]:
     return {f.name: f.metadata["flat"] or hints[f.name] for f in fields if f.metadata}
 
 
+def choices(type_: Any) -> list[str]:
+    """Those of a Literal, which may be optional."""
+    literals = [member for member in (type_, *get_args(type_)) if get_origin(member) is Literal]
+    return [choice for literal in literals for choice in get_args(literal)]
+
+
 def convert(name: str, value: Any, type_: Any, *, from_text: bool = False) -> Any:
+    value = value.item() if hasattr(value, "dtype") else value
     try:
         return msgspec.convert(value, type_, strict=not from_text)
     except msgspec.ValidationError as error:
-        if get_origin(type_) is Literal:
-            raise OptionError(
-                f"{name} is {value!r}, not one of {', '.join(get_args(type_))}"
-            ) from None
+        if listed := choices(type_):
+            raise OptionError(f"{name} is {value!r}, not one of {', '.join(listed)}") from None
         raise OptionError(f"{name} cannot be {value!r}: {error}") from None
 
 
@@ -54,7 +59,4 @@ def check_fields(options: Any) -> None:
     types = plain_types(kind)
     for field in dataclasses.fields(options):
         if field.metadata and not field.metadata["flat"]:
-            value = getattr(options, field.name)
-            convert(
-                field.name, value.item() if hasattr(value, "dtype") else value, types[field.name]
-            )
+            convert(field.name, getattr(options, field.name), types[field.name])

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
+from .fields import convert
+
 Severity: TypeAlias = Literal["error", "warning", "note"]
 
 
@@ -16,6 +18,10 @@ class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     finding: str = "*"
     severity: Severity | None = None
     tolerance: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
+
+    def __post_init__(self) -> None:
+        for field in msgspec.structs.fields(self):
+            convert(field.name, getattr(self, field.name), field.type)
 
 
 def covers_feature(rule: Rule, steps: Iterable[str]) -> bool:

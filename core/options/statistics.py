@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
-from ..errors import OptionError, did_you_mean
+from ..errors import OptionError, did_you_mean, require
 from .fields import Positive, Share, check_fields, option
 from .reading import MAX_FEATURES
 
@@ -141,7 +141,7 @@ class StatsOptions:
 
 def check_options(options: StatsOptions) -> None:
     """Called again wherever options are used, since they can be changed."""
-    check_fields(options)
+    check_fields(require(options, StatsOptions))
     for name, (default, reason) in _UNSUPPORTED.items():
         if getattr(options, name) != default:
             raise OptionError(f"{name} is not supported: {reason}")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...core.kinds import Kind
 from ...core.options import Privacy
-from ...core.wording import percent, printable, show
+from ...core.wording import cut, percent, printable, show
 from ...schemas.observed import Observed, ObservedData
 from .screen import Line
 
@@ -18,7 +18,7 @@ def feature_lines(data: ObservedData, privacy: Privacy) -> Iterator[Line]:
     features = [seen for seen in data.features.values() if seen.kind != Kind.STRUCT]
     rows = [
         (
-            _cut(printable(".".join(seen.path)), _WIDEST_NAME),
+            cut(printable(".".join(seen.path)), _WIDEST_NAME),
             seen.kind.name if seen.kind else "",
             percent(data.share_present(seen.path)),
             _lengths(seen),
@@ -55,12 +55,8 @@ def _values(seen: Observed) -> str:
     distinct = "about " * (not seen.counts_are_exact) + f"{stats.unique:,} distinct"
     if not stats.top_values or stats.top_values[0].frequency <= 1:
         return distinct
-    return f"{distinct}, top {show(_cut(stats.top_values[0].value, _WIDEST_VALUE))}"
+    return f"{distinct}, top {show(cut(stats.top_values[0].value, _WIDEST_VALUE))}"
 
 
 def _short(number: float) -> str:
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e13 else f"{number:.4g}"
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sized
 
 from ...core.locations import Location
 from ...core.paths import FeaturePath
-from ...core.wording import count, listing, percent
+from ...core.wording import count, cut, listing, percent
 from ...schemas.results import Drift, Finding, ValidationResult
 from .screen import Line
 
@@ -32,9 +32,8 @@ def result_lines(result: ValidationResult) -> Iterator[Line]:
         yield from _finding_lines(finding)
     yield from _rest(result.findings, _MOST_FINDINGS)
 
-    if drifts := sorted(
-        result.drift, key=lambda d: (not d.failed, not d.is_over_threshold, -d.score)
-    ):
+    drifts = sorted(result.drift, key=lambda d: (not d.failed, not d.is_over_threshold, -d.score))
+    if drifts:
         yield from ([], [("drift", "bold"), (", the largest first", "dim")])
         yield from map(_drift_line, drifts[:_MOST_DRIFTS])
         yield from _rest(drifts, _MOST_DRIFTS)
@@ -74,8 +73,7 @@ def _finding_lines(finding: Finding) -> Iterator[Line]:
     if finding.advice:
         yield [f"  {finding.advice}"]
     if finding.change:
-        change = " and ".join(finding.change)
-        yield [(f"  To accept it: {change if len(change) <= 160 else change[:159] + '…'}", "dim")]
+        yield [(f"  To accept it: {cut(' and '.join(finding.change), 160)}", "dim")]
     yield from map(_head_command, finding.locations[:1])
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context
 from typing import Literal, NamedTuple
 
 from ...core.paths import lineage
-from ...core.wording import count, show
+from ...core.wording import count, round_up, show
 from ..drift.bins import IncomparableError
 from ..drift.measuring import Contrast, has_values
 from ..drift.metrics import COUNT_DIFFERENCE, JENSEN_SHANNON, L_INFINITY, Metric
@@ -101,7 +100,7 @@ class Near(Constraint):
             metric, words = _DISTANCES[field]
             yield (drift := contrast.measure(metric, threshold, role))
             if drift.failed:
-                score = _round_up(drift.score)
+                score = round_up(drift.score)
                 yield Breach(
                     f"{words} of {score}, where chance explains {drift.chance:.2g} "
                     f"({count(drift.current_size, 'record')} against {drift.baseline_size:,})",
@@ -109,7 +108,3 @@ class Near(Constraint):
                     contrast.moved_values,
                     anomaly=f"COMPARATOR_{metric.name}_HIGH",
                 )
-
-
-def _round_up(score: float) -> float:
-    return float(Context(3, ROUND_CEILING).create_decimal(repr(score)))

@@ -170,10 +170,8 @@ class ValueConstraint(Constraint):
             return
         # Of a feature with several kinds, the statistics describe only one.
         is_described = seen.kind == self.kind
-        is_decided, offenders = (
-            is_described and self.is_decided_by(seen),
-            self.known_offenders(seen),
-        )
+        is_decided = is_described and self.is_decided_by(seen)
+        offenders = self.known_offenders(seen)
         if offenders or violations or (is_described and self.is_implied_by(seen)):
             yield Breach(self.fault, self.repair(seen, offenders, is_decided), offenders)
         elif not is_decided and seen.has(self.kind):

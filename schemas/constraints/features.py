@@ -59,10 +59,8 @@ def _namesakes(parent: FeaturePath, features: Any, address: Address) -> Iterator
         names[feature.name] += 1
         path = parent.child(feature.name)
         if names[feature.name] > 1:
-            name, member = (
-                f"{feature.name} ({names[feature.name]})",
-                (*address, ("feature", number)),
-            )
+            name = f"{feature.name} ({names[feature.name]})"
+            member = *address, ("feature", number)
             edits = Edit((*member, "name"), name), Edit((*member, "lifecycle_stage"), "DISABLED")
             yield Flaw(path, SPECIFICATION, "two features have this name", edits)
         elif feature.HasField("struct_domain"):

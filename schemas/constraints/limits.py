@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...core.paths import FeaturePath
-from ...core.wording import round_down
+from ...core.wording import round_down, round_up
 from ..edits import Address, Edit
 from .constraint import Flaw
 from .declared import bound
@@ -44,7 +44,7 @@ class Limit:
             return Edit(self.address, None)
         if isinstance(self.value, int):
             return Edit(self.address, measure)
-        return Edit(self.address, round_down(measure) if self.is_min else -round_down(-measure))
+        return Edit(self.address, self.choose(round_down, round_up)(measure))
 
 
 def limits_of(

@@ -102,9 +102,7 @@ class Everywhere(Constraint):
 
     @property
     def expected(self) -> str:
-        return "the feature in every " + (
-            "record" if len(self.path) == 1 else str(self.path.parent())
-        )
+        return f"the feature in every {self.path.parent() or 'record'}"
 
     def check(self, block: Block) -> Offence | None:
         return gaps(block, self.path)

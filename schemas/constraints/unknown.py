@@ -8,18 +8,18 @@ from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from ...core.paths import ROOT, FeaturePath
+from ..files.removed import REMOVED
 from .constraint import Constraint, Unchecked
 from .declared import Context
 
 FIELDS = ""
-_REMOVED = {("NaturalLanguageDomain", 4): "location_constraint_regex"}
 
 
 def of_schema(context: Context) -> Iterator[Constraint]:
     for path, name, number in dict.fromkeys(_unknown_fields(context.index.schema, ROOT)):
         if not context.is_active(path):
             continue
-        if removed := _REMOVED.get((name, number)):
+        if removed := REMOVED.get((name, number)):
             yield Unchecked(path, removed, "tensorflow-metadata has removed it, unimplemented")
         else:
             reason = "the installed tensorflow-metadata does not know it, or its value"
@@ -38,7 +38,6 @@ def _unknown_fields(message: Any, path: FeaturePath) -> Iterator[tuple[FeaturePa
     for field, value in message.ListFields():
         if field.message_type:
             is_map = field.message_type.GetOptions().map_entry
-            for inner in (
-                [value] if isinstance(value, Message) else value.values() if is_map else value
-            ):
+            members = value.values() if is_map else value
+            for inner in [value] if isinstance(value, Message) else members:
                 yield from _unknown_fields(inner, path)

@@ -50,9 +50,8 @@ def _by_value(sides: tuple[Sample, Sample], listings: tuple[Listing, Listing]) -
     listed = np.array([[side.weights.get(v, 0) for v in values] for side in listings], float)
     if not any(listing.unlisted for listing in listings):
         return Bins(listed / listed.sum(1, keepdims=True), values.__getitem__)
-    totals, draws, one_record = np.array([(s.total, s.draws, s.one_record) for s in sides]).T[
-        ..., None
-    ]
+    sizes = np.array([(side.total, side.draws, side.one_record) for side in sides])
+    totals, draws, one_record = sizes.T[..., None]
     errors, unlisted = np.array([(side.error, side.unlisted) for side in listings]).T[..., None]
     least, most = listed / totals, np.where(listed, listed + errors, unlisted) / totals
     # Near the end of a list it is luck that gets a value on, so those go with the unlisted ones.
@@ -79,10 +78,8 @@ def _by_range(sides: tuple[Sample, Sample], curves: tuple[Curve, Curve]) -> Bins
     for i, (side, curve) in enumerate(zip(sides, curves, strict=True)):
         through = knots[i].searchsorted(grid, "right")
         places = 2 * through - (through > knots[i].searchsorted(grid))
-        least[i, 1:], most[i, 1:] = (
-            curve.least[places] / side.total,
-            curve.most[places] / side.total,
-        )
+        least[i, 1:] = curve.least[places] / side.total
+        most[i, 1:] = curve.most[places] / side.total
     ranks = _nearest(least, most)
     masses = (ranks[:, 1:] - ranks[:, :-1]).clip(0)
     starts = _range_starts(masses, sides) if len(grid) > RANGES else np.arange(len(grid))

@@ -11,8 +11,8 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf import struct_pb2 as struct_pb2  # Lets text and JSON name a Struct in an Any.
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-# The message, name and number of each. All are strings.
-_REMOVED = [("NaturalLanguageDomain", "location_constraint_regex", 4)]
+# The name of each, by its message and number. All are strings.
+REMOVED = {("NaturalLanguageDomain", 4): "location_constraint_regex"}
 
 
 @cache
@@ -27,7 +27,7 @@ def _schema_class() -> Any:
     add_imports(schema_pb2.DESCRIPTOR)
     file = descriptor_pb2.FileDescriptorProto.FromString(schema_pb2.DESCRIPTOR.serialized_pb)
     messages = {message.name: message for message in file.message_type}
-    for message, name, number in _REMOVED:
+    for (message, number), name in REMOVED.items():
         messages[message].ClearField("reserved_range")
         messages[message].field.add(
             name=name, number=number, type="TYPE_STRING", label="LABEL_OPTIONAL"

@@ -32,7 +32,10 @@ def load_schema(path: PathName) -> schema_pb2.Schema:
 
 class StoredSchema:
     def __init__(self, path: PathName) -> None:
-        self.path, self._content = os.fspath(path), files.read(path)
+        self.path = os.fspath(path)
+        if os.path.isfile(inside := files.join(path, "schema.pbtxt")):
+            raise SchemaError(f"{self.path} is a folder; name a schema in it, such as {inside}")
+        self._content = files.read(path)
         # A small binary schema can look like text, but no text is wholly a binary schema.
         is_schema = _is_wholly(schema_pb2.Schema, self._content)
         if not is_schema and _is_wholly(DatasetFeatureStatisticsList, self._content):

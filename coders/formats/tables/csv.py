@@ -13,10 +13,12 @@ from ....core.wording import count, show
 from ....kernels import cells
 from ...arrow.retyping import Spelling
 from ...columns import Column, Strings
+from ...patterns import matching
 from ...records import Origins
 from ..format import Piece
 from .header import find_layout
-from .table import Rank, Rows
+from .looks import MOST_STRAYS, Rank, Seen
+from .table import Rows
 from .text import Fault, Layout, Lines, Parsed, TextTable, joined
 
 # In a column of text these may well be values: NA is Namibia.
@@ -60,24 +62,25 @@ class Csv(TextTable):
             texts = lines.texts if is_sound.all() else lines.texts[sound]
             yield Parsed(self._batch(texts, layout), sound)
 
-    def rank(self, column: Column, origins: Origins) -> tuple[int, str] | None:
+    def see(self, column: Column, origins: Origins) -> Seen | None:
         assert isinstance(column.values, Strings)
         forms, _, _, is_missing = self.spelling.read(column.values)
         if is_missing.all():
             return None
+        filled = forms[~is_missing]
         others = np.flatnonzero((forms > cells.REAL) & ~is_missing)
         if not len(others):
-            return Rank.FLOAT if (forms[~is_missing] == cells.REAL).any() else Rank.INT, ""
-        texts = column.values[others].to_arrow()
-        may_ask = self.options.decimal == "auto" and not self.options.thousands
-        if may_ask and all(_have_commas(part) for part in (texts[:1], texts)):
-            return Rank.UNCLEAR, (
-                f"{origins[column.rows[others[0]]]}: {str(column.path)!r} has numbers such as "
-                f"{show(texts[0].as_py())}; give --decimal , or --thousands , to say what the "
-                "comma means (1.234,5 takes --decimal , --thousands .), or --decimal . to keep "
-                "them as text"
-            )
-        return Rank.BYTES, ""
+            return Seen(Rank.FLOAT if (filled == cells.REAL).any() else Rank.INT, "", len(filled))
+        texts, places = column.values[others], origins.take(column.rows[others])
+        if self.options.decimal == "auto" and not self.options.thousands and ord(",") in texts.data:
+            strays = np.flatnonzero(~matching(texts, _WITH_COMMAS))
+            if not len(strays):
+                return Seen(Rank.UNCLEAR, _question(column, texts, places), len(filled))
+            texts, places = texts[strays], places.take(strays)
+        array = texts.to_arrow()
+        distinct = pc.unique(array)[: MOST_STRAYS + 1]
+        firsts = {text.as_py(): places[pc.index(array, text).as_py()] for text in distinct}
+        return Seen(Rank.BYTES, "", len(filled) - 2 * len(texts), firsts)
 
     def _batch(self, texts: Strings, layout: Layout) -> pa.RecordBatch:
         names = [name or f"column_{number}" for number, name in enumerate(layout.names, 1)]
@@ -118,6 +121,9 @@ class Csv(TextTable):
         )
 
 
-def _have_commas(texts: pa.Array) -> bool:
-    is_number = pc.all(pc.match_substring_regex(texts, _WITH_COMMAS)).as_py()
-    return is_number and pc.any(pc.match_substring(texts, ",")).as_py()
+def _question(column: Column, texts: Strings, places: Origins) -> str:
+    return (
+        f"{places[0]}: {str(column.path)!r} has numbers such as {show(texts.tolist()[0])}; "
+        "give --decimal , or --thousands , to say what the comma means (1.234,5 takes --decimal , "
+        "--thousands .), or --decimal . to keep them as text"
+    )

@@ -11,7 +11,7 @@ import numpy as np
 
 from ....core.errors import DataError
 from ....core.options import ReadOptions
-from ....core.wording import show
+from ....core.wording import cut, show
 from ....kernels.cells import BLANK, find_rows
 from .text import Chunk, Layout
 
@@ -36,12 +36,8 @@ def find_layout(path: str, start: Chunk, options: ReadOptions) -> Layout:
     rows = readings[delimiter]
     if not rows:
         if start.is_last or (options.column_names and not skipped):
-            return Layout(
-                ord(delimiter),
-                len(start.text) * start.is_last,
-                b"",
-                tuple(options.column_names or ()),
-            )
+            names = tuple(options.column_names or ())
+            return Layout(ord(delimiter), len(start.text) * start.is_last, b"", names)
         raise DataError(
             f"{path}: the table's first row does not end within {len(start.text):,} bytes"
         )
@@ -123,5 +119,4 @@ def _refuse_data(path: str, row: _Row, names: tuple[str, ...]) -> None:
 
 
 def _quoted(row: _Row) -> str:
-    text = row.text.strip()
-    return show(text if len(text) <= 60 else f"{text[:60]}…")
+    return show(cut(row.text.strip(), 60))

@@ -5,7 +5,6 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from enum import IntEnum
 from typing import IO, NamedTuple, Self
 
 import pyarrow as pa
@@ -14,7 +13,6 @@ from ....core.errors import DataError
 from ....core.kinds import NUMERIC, Kind
 from ....core.locations import Damage
 from ....core.options import ReadOptions, Selection
-from ....core.paths import FeaturePath
 from ...arrow.retyping import Retyping, Spelling, declared_kinds
 from ...arrow.sparse import block_from_batch
 from ...blocks import Block
@@ -23,15 +21,7 @@ from ...decoding import too_many_features
 from ...records import Origins
 from ..compression import compression_of
 from ..format import Format, Look, Piece, head_of
-
-
-class Rank(IntEnum):
-    """What a column's values take to hold them. Each holds those before it."""
-
-    INT = 0
-    FLOAT = 1
-    UNCLEAR = 2  # Numbers in another spelling, or else text.
-    BYTES = 3
+from .looks import Rank, Seen, kinds_of
 
 
 class Rows(NamedTuple):
@@ -61,10 +51,10 @@ class Table(Format):
         """As much of the piece as it takes to see its types."""
         return self.rows(piece)
 
-    def rank(self, column: Column, origins: Origins) -> tuple[int, str] | None:
+    def see(self, column: Column, origins: Origins) -> Seen | None:
         """Text that can never be a number has no say: beside numbers, it is a mix of kinds."""
         ranked = (*NUMERIC, Kind.BYTES) if self.spelling else NUMERIC
-        return (Rank[column.kind.name], "") if column.kind in ranked else None
+        return Seen(Rank[column.kind.name]) if column.kind in ranked else None
 
     def look(self, pieces: Sequence[Piece]) -> Iterator[Look]:
         decided = {path[0] for path in self.kinds if len(path) == 1}
@@ -76,19 +66,14 @@ class Table(Format):
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
                     columns = block_from_batch(batch, only=self.selection.only).columns
-                look = {c.path: seen for c in columns if (seen := self.rank(c, origins))}
-                decided |= {p[0] for p in look if len(p) == 1 and look[p][0] == Rank.BYTES}
+                look = {c.path: seen for c in columns if (seen := self.see(c, origins))}
+                decided |= {p[0] for p in look if len(p) == 1 and look[p].is_plainly_text}
                 if look:
                     yield look
 
     def settled(self, look: Look) -> Self:
-        kinds: dict[FeaturePath, Kind] = {}
-        for path, (rank, question) in sorted(look.items()):
-            if rank == Rank.UNCLEAR:
-                raise DataError(question)
-            kinds[path] = Kind[Rank(rank).name]
         settled = copy.copy(self)
-        settled.kinds = kinds | self.kinds
+        settled.kinds = kinds_of(look) | self.kinds
         return settled
 
     def read(self, pieces: Sequence[Piece]) -> Iterator[Block]:

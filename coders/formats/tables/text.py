@@ -151,9 +151,8 @@ class TextTable(Table):
             is_data = (widths != BLANK) & (at + bounds[:-1] >= layout.start)
             if layout.header:  # Files that were joined end to end repeat it.
                 header = Strings.of([layout.header]).to_arrow()[0]
-                is_data &= (
-                    numbers_of(pc.equal(texts.to_arrow(), header).cast(pa.uint8()), np.uint8) == 0
-                )
+                repeats = pc.equal(texts.to_arrow(), header).cast(pa.uint8())
+                is_data &= numbers_of(repeats, np.uint8) == 0
             kept = np.flatnonzero(is_data)
             texts = texts if is_data.all() else texts[kept]
             yield Lines(texts, widths[kept], at + bounds[kept], first, chunk)

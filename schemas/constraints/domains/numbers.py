@@ -79,11 +79,8 @@ class SpellsInt(_Spells):
 
 
 class SpellsFloat(_Spells):
-    anomaly, number, expected = (
-        "FLOAT_TYPE_STRING_NOT_FLOAT",
-        Kind.FLOAT,
-        "strings that spell numbers",
-    )
+    anomaly, number = "FLOAT_TYPE_STRING_NOT_FLOAT", Kind.FLOAT
+    expected = "strings that spell numbers"
 
 
 @dataclass(frozen=True)

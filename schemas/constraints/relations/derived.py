@@ -31,9 +31,8 @@ def of_schema(context: Context) -> Iterator[Constraint]:
             continue
         declared = Declared(context, path)
         yield Unchecked(path, "all its constraints", "it is derived, by a recipe that is not run")
-        if feature.lifecycle_stage != schema_pb2.VALIDATION_DERIVED and not is_switched_off(
-            feature
-        ):
+        is_staged = feature.lifecycle_stage == schema_pb2.VALIDATION_DERIVED
+        if not (is_staged or is_switched_off(feature)):
             problem = "a derived feature must be at the stage VALIDATION_DERIVED, or switched off"
             edit = Edit((*declared.address, "lifecycle_stage"), "VALIDATION_DERIVED")
             yield Flaw(path, "DERIVED_FEATURE_BAD_LIFECYCLE", problem, (edit,))

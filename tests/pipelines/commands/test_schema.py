@@ -108,7 +108,7 @@ def test_names_from_the_data_cannot_steer_the_terminal(cli, schema):
         ("update schema.pbtxt", "use --from DIR"),
         ("update schema.pbtxt --from today --only agee", "did you mean 'age'"),
         ("check schema.pbtxt --write", "go with update"),
-        ("lint schema.pbtxt", "not one of check, update"),
+        ("lint schema.pbtxt", "invalid choice: 'lint'"),
         ("check nothing.pbtxt", "nothing.pbtxt: cannot be read"),
     ],
 )

@@ -128,7 +128,9 @@ def test_markers_that_are_set_replace_the_usual_ones_in_every_column(saved):
 def test_the_last_cell_of_the_last_file_decides_too(saved, small_chunks):
     saved("a,b\n" + "1,1\n" * 100)
     folder = saved("b,a\n" + "1,1\n" * 100 + "x,0.5\n").parent
-    assert values(read(folder)) == {"a FLOAT": [1] * 200 + [0.5], "b BYTES": [b"1"] * 200 + [b"x"]}
+    with pytest.warns(UserWarning, match="part-1, row 100: .* 'x' in 'b'"):
+        found = values(read(folder))
+    assert found == {"a FLOAT": [1] * 200 + [0.5], "b BYTES": [b"1"] * 200 + [b"x"]}
 
 
 def test_a_schema_decides_and_each_misfit_keeps_its_row(saved):
@@ -178,3 +180,30 @@ def test_chunks_and_pieces_end_between_rows_whatever_is_quoted(saved, small_chun
 def test_options_that_cannot_work_are_refused(options):
     with pytest.raises(OptionError, match=next(iter(options))):
         ReadOptions(**options)
+
+
+TRIPS = "".join(f"{number},{number}.5,Oslo\n" for number in range(30))
+
+
+@pytest.mark.parametrize("in_chunks", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (TRIPS + "Total,450,\n", "row 30: .* because of 'Total' in 'id'\\."),
+        ("no.,EUR,name\n" + TRIPS, "row 0: .* 'EUR' in 'fare', 'no.' in 'id'\\."),
+        (TRIPS.replace("7.5", "?"), "row 7: .* '\\?' in 'fare'.*--missing-values"),
+        (',"EUR",\n' + '1,"2,5",Oslo\n' * 30, "row 0: .* 'EUR' in 'fare'\\."),
+    ],
+)
+def test_a_few_texts_that_make_numbers_text_are_named(saved, rows, cause, in_chunks, request):
+    if in_chunks:
+        request.getfixturevalue("small_chunks")
+    with pytest.warns(UserWarning, match=cause) as caught:
+        read(saved("id,fare,city\n" + rows))
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("cells", ["1 2 3 4 5 6 a b c d", "1 yes no yes"])
+def test_a_column_of_text_may_hold_numbers_too(saved, cells):
+    assert list(values(read(saved("\n".join(["x", *cells.split()]))))) == ["x BYTES"]

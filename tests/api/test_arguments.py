@@ -1,0 +1,43 @@
+"""What a new user gives the in-memory functions works, or is refused by name."""
+
+import pyarrow as pa
+import pytest
+
+import beamgauge as bg
+from support.schemas import schema_of
+
+TABLE = pa.table({"x": [1, 7]})
+SCHEMA = schema_of('feature { name: "x" type: INT int_domain { max: 5 } }')
+
+
+def test_a_list_of_paths_is_read(tmp_path):
+    for name in "abc":
+        (tmp_path / name).write_text("x\n1\n")
+    assert bg.compute_profile([tmp_path / "a", str(tmp_path / "b")]).num_records == 2
+
+
+@pytest.mark.parametrize("make", [pa.table, pa.record_batch, lambda c: pa.table(c).to_pandas()])
+def test_the_rows_of_any_table_are_validated(make):
+    assert list(bg.RecordValidator(SCHEMA).validate_batch(make({"x": [1, 7]}))) == [1]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: bg.generate_statistics(TABLE, SCHEMA), "expected StatsOptions, not Schema"),
+        (lambda: bg.generate_statistics("x", read_options={"a": 1}), "expected ReadOptions"),
+        (lambda: bg.ExampleDecoder("schema.pbtxt"), "expected Schema, not str"),
+        (lambda: bg.RecordValidator(SCHEMA, rules=[{"feature": "x"}]), "expected Rule, not dict"),
+        (lambda: bg.Rule(severity="warn"), "severity is 'warn', not one of error, warning, note"),
+        (lambda: bg.Rule(tolerance=5), "tolerance cannot be 5"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, message):
+    with pytest.raises((TypeError, bg.OptionError), match=message):
+        call()
+
+
+def test_a_results_folder_is_not_a_schema(tmp_path):
+    bg.write_schema_text(SCHEMA, tmp_path / "schema.pbtxt")
+    with pytest.raises(bg.SchemaError, match=r"is a folder; .* such as .*/schema.pbtxt"):
+        bg.load_schema(tmp_path)
