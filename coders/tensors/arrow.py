@@ -1,5 +1,7 @@
 """Arrow columns as lists. Numbers keep their width and, where the layout allows, their memory."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -48,13 +50,13 @@ def lists_in_batch(batch: pa.RecordBatch, path: FeaturePath, kind: Kind, place: 
         splits.append(offsets_of(np.bincount(rows, minlength=len(array))))
         array = array.drop_null() if array.null_count else array
 
-    lists = Lists(path, tuple(splits), NO_VALUES, rows, place)
+    lists = Lists(path, batch.num_rows, rows, tuple(splits), NO_VALUES, place)
     if array.null_count:
         null = pc.index(array.is_null(), True).as_py()
         lists.refuse(lists.holder(null), "has a null inside a list, which no tensor can hold")
     found, values = _dense(path, array)
     if kind in (Kind.NONE, found) and found in _USUAL:
-        return lists._replace(values=values)
+        return replace(lists, values=values)
     if is_flat and kind in NUMERIC and found in NUMERIC:
         return _recast(lists, np.asarray(values), kind)
     where = f"{place(rows[0])}: " if len(rows) else ""
@@ -102,4 +104,4 @@ def _recast(lists: Lists, numbers: np.ndarray, kind: Kind) -> Lists:
     if kind == Kind.INT and (wrong := values != numbers).any():
         at = wrong.argmax()
         lists.refuse(lists.holder(at), f"has the value {numbers[at]}, but INT is expected")
-    return lists._replace(values=values)
+    return replace(lists, values=values)

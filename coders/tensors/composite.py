@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...core.errors import DataError, OptionError
-from .dense import Dense, Shape, as_dense, as_filler, scatter, take
+from .dense import Dense, Shape, as_dense, as_filler, pad, scatter, take
 
 StaticShape: TypeAlias = tuple[int | None, ...]
 
@@ -173,13 +173,8 @@ class RaggedTensor(Composite):
     def to_dense(self, default_value: Any = None) -> Dense:
         """Each list is padded at its end with the default, or else with 0 or b""."""
         self.validate()
-        shape = self.bounding_shape()
-        places = np.arange(shape[0])
-        for splits, width in zip(self.nested_row_splits, shape[1:], strict=False):
-            places = np.repeat(places * width - splits[:-1], np.diff(splits))
-            places += np.arange(len(places))
-        count = prod(shape[: self.ragged_rank + 1])
-        return scatter(self.flat_values, places, count, self._padding(default_value)).reshape(shape)
+        filler = self._padding(default_value)
+        return pad(self.flat_values, self.nested_row_splits, self.bounding_shape(), filler)
 
     def tolist(self) -> list[Any]:
         self.validate()

@@ -1,6 +1,6 @@
 """Dense tensors: NumPy arrays of numbers, and their like for strings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import prod
 from typing import Any, TypeAlias
@@ -28,7 +28,7 @@ class StringTensor:
 
     def __init__(self, strings: Strings, shape: Shape | None = None) -> None:
         self.strings = strings
-        self.shape = (len(strings),) if shape is None else shape
+        self.shape = (len(strings.offsets) - 1,) if shape is None else shape
 
     def to_arrow(self) -> pa.LargeBinaryArray:
         """The strings in row-major order, without a copy."""
@@ -156,3 +156,12 @@ def scatter(values: Dense, places: Indices, count: int, filler: Dense) -> Dense:
     pool = Strings.from_arrow(pa.concat_arrays([values.to_arrow(), filler.to_arrow()]))
     own, fillers = np.arange(values.size).reshape(values.shape), np.arange(values.size, len(pool))
     return StringTensor(pool[np.ravel(scatter(own, places, count, fillers))], shape)
+
+
+def pad(values: Dense, levels: Sequence[Indices], shape: Shape, filler: Dense) -> Dense:
+    """Nested lists, given by their row splits, each filled up at its end to fit the shape."""
+    places = np.arange(shape[0])
+    for splits, width in zip(levels, shape[1:], strict=False):
+        places = (places * width - splits[:-1]).repeat(splits[1:] - splits[:-1])
+        places += np.arange(len(places))
+    return scatter(values, places, prod(shape[: len(levels) + 1]), filler).reshape(shape)

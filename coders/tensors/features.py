@@ -1,11 +1,10 @@
 """What to parse, said as it is said to `tf.io.parse_example`. Each spec checks itself when made."""
 
 import operator
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 from typing import Any, ClassVar
 
@@ -13,11 +12,14 @@ import numpy as np
 
 from ...core.errors import OptionError
 from ...core.kinds import Kind
+from ...core.options import MAX_FEATURES
+from ...core.paths import FeaturePath
 from ...core.wording import count
+from ..blocks import Block
 from . import layouts
 from .composite import Tensor
 from .dense import STRING, Dense, Shape, as_dense, as_filler
-from .lists import Lists
+from .lists import Lists, lists_in_block
 from .partitions import Partition, RowLengths, RowLimits, RowSplits, RowStarts, ValueRowIds
 
 _KINDS: dict[Any, Kind] = {
@@ -27,29 +29,27 @@ _KINDS: dict[Any, Kind] = {
 }
 
 
-class Feature(ABC):
+class Feature:
     """The dtype is np.int64, np.float32 or bytes."""
 
     dtype: Any
+    _kind: Kind
     _family: ClassVar[str]  # As in TensorFlow, a key may feed tensors of one family only.
 
     def __post_init__(self) -> None:
         self._set(dtype=_dtype(self.dtype, list(_KINDS), "np.int64, np.float32 or bytes"))
+        self._set(_kind=_KINDS[self.dtype])
 
     def _set(self, **fields: Any) -> None:
         vars(self).update(fields)
-
-    @property
-    def _kind(self) -> Kind:
-        return _KINDS[self.dtype]
 
     def _inputs(self, name: str) -> list[tuple[str, Kind]]:
         """The keys that the tensor of this name is made from, that of its values first."""
         return [(name, self._kind)]
 
-    @abstractmethod
     def _build(self, lists: Lists, *others: Lists) -> Tensor:
         """The tensor, from the lists of its inputs."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -79,13 +79,13 @@ class FixedLenSequenceFeature(Feature):
     dtype: Any
     allow_missing: bool = False
     default_value: Any = None
-    _filler: Dense | None = field(init=False, repr=False, compare=False)
+    _filler: Dense = field(init=False, repr=False, compare=False)
     _family = "dense"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        shape = _sizes(self.shape, "shape", 0)
-        self._set(shape=shape, _filler=_default(self.default_value, self.dtype, 1))
+        shape, given = _sizes(self.shape, "shape", 0), _default(self.default_value, self.dtype, 1)
+        self._set(shape=shape, _filler=as_filler(given, self.dtype))
 
     def _build(self, lists: Lists, *others: Lists) -> Tensor:
         if not self.allow_missing:
@@ -182,6 +182,39 @@ class RaggedFeature(Feature):
             for p in self.partitions
         ]
         return layouts.ragged(lists, cuts, self.row_splits_dtype)
+
+
+class Request:
+    """Specs by name, all of the context or all of the feature lists, and the columns they read."""
+
+    def __init__(self, features: Mapping[str, Feature], parent: FeaturePath) -> None:
+        self._features = features
+        self._inputs: dict[str, list[tuple[FeaturePath, Kind]]] = {}
+        uses: dict[str, tuple[str, Kind]] = {}
+        for name, feature in features.items():
+            if not isinstance(name, str) or not isinstance(feature, Feature):
+                raise OptionError(
+                    f"features must map names to beamgauge's specs, not {name!r} to {feature!r}"
+                )
+            inputs = self._inputs[name] = []
+            for key, kind in feature._inputs(name):
+                use = feature._family, kind
+                if uses.setdefault(key, use) != use:
+                    both = " and as ".join(f"{a} {b}" for a, b in (uses[key], use))
+                    raise OptionError(f"feature {key!r} is asked for both as {both}")
+                inputs.append((_child(parent, key), kind))
+        self.paths = [path for inputs in self._inputs.values() for path, _ in inputs]
+
+    def lists(self, block: Block, name: str) -> list[Lists]:
+        return [lists_in_block(block, path, kind) for path, kind in self._inputs[name]]
+
+    def tensors(self, block: Block) -> dict[str, Tensor]:
+        return {
+            name: spec._build(*self.lists(block, name)) for name, spec in self._features.items()
+        }
+
+
+_child = lru_cache(maxsize=MAX_FEATURES)(FeaturePath.child)
 
 
 def _listed(items: Any) -> tuple[Any, ...]:

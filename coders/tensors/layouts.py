@@ -1,6 +1,7 @@
 """Lists to each form of tensor. Each record is checked alone, so none borrows from the next."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -10,28 +11,31 @@ from ...core.wording import count
 from ...kernels.splits import first_not_of_length, index_items
 from ..columns import Indices
 from .composite import RaggedTensor, SparseTensor, out_of_range
-from .dense import Dense, Shape, scatter, take
+from .dense import Dense, Shape, pad, scatter, take
 from .lists import Lists
 from .partitions import Cut, check_aligned
 
 
 def fixed(lists: Lists, shape: Shape, default: Dense | None) -> Dense:
     """One block of the shape for each record. The default, a value or a block, fills in."""
-    blocks = _blocks(lists, shape, lists.present)
+    blocks = _blocks(lists, shape, len(lists.present), lists.first_row_not_of(prod(shape)))
     if default is None:
         lists.require_present("it has no default value")
         return blocks
     return scatter(blocks, lists.present, lists.rows, default)
 
 
-def padded(lists: Lists, shape: Shape, padding: Dense | None) -> Dense:
+def padded(lists: Lists, shape: Shape, padding: Dense) -> Dense:
     """As many blocks as the longest record has: one for each step, or for so many values."""
     if len(lists.splits) > 1:
-        blocks, splits = _blocks(lists, shape, np.arange(lists.splits[0][-1])), lists.splits[0]
+        splits, steps = lists.splits
+        misfit = first_not_of_length(steps, np.arange(splits[-1]), prod(shape))
+        blocks = _blocks(lists, shape, splits[-1], misfit)
     else:
         splits = _divided(lists, prod(shape))
         blocks = lists.values.reshape(splits[-1], *shape)
-    return RaggedTensor(blocks, [splits]).to_dense(padding)
+    longest = int((splits[1:] - splits[:-1]).max(initial=0))
+    return pad(blocks, [splits], (lists.rows, longest, *shape), padding)
 
 
 def var_len(lists: Lists) -> SparseTensor:
@@ -75,9 +79,9 @@ def ragged(lists: Lists, partitions: Sequence[int | Cut], splits_dtype: np.dtype
                 inner.insert(0, np.arange(outer[-1] + 1) * partition)
             else:
                 values = lists.values.reshape(outer[-1], partition, *lists.values.shape[1:])
-                lists = lists._replace(values=values)
+                lists = replace(lists, values=values)
         sizes.insert(0, partition if isinstance(partition, int) else None)
-        lists = lists._replace(splits=(*lists.splits[:-1], outer))
+        lists = replace(lists, offsets=(*lists.splits[:-1], outer))
 
     levels = [*lists.splits, *inner]
     if max(splits[-1] for splits in levels) >= 1 << 8 * splits_dtype.itemsize - 1:
@@ -89,12 +93,12 @@ def ragged(lists: Lists, partitions: Sequence[int | Cut], splits_dtype: np.dtype
     )
 
 
-def _blocks(lists: Lists, shape: Shape, among: Indices) -> Dense:
-    """Innermost lists that together hold all the values, each in the shape."""
-    if (at := first_not_of_length(lists.splits[-1], among, prod(shape))) is not None:
-        has = count(lists.lengths()[at], "value")
-        lists.refuse(at, f"has {has}, but its shape {list(shape)} takes {prod(shape):,}")
-    return lists.values.reshape(len(among), *shape)
+def _blocks(lists: Lists, shape: Shape, number: int, misfit: int | None) -> Dense:
+    """The values as so many blocks of the shape, unless an innermost list does not fit it."""
+    if misfit is not None:
+        has = count(lists.lengths()[misfit], "value")
+        lists.refuse(misfit, f"has {has}, but its shape {list(shape)} takes {prod(shape):,}")
+    return lists.values.reshape(number, *shape) if shape else lists.values
 
 
 def _divided(lists: Lists, size: int) -> Indices:

@@ -1,35 +1,49 @@
 """A feature's values in a batch, as nested lists: what every tensor is made from."""
 
 from collections.abc import Callable
-from typing import NamedTuple, NoReturn, TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NoReturn, TypeAlias
 
 import numpy as np
 
 from ...core.errors import DataError
 from ...core.kinds import Kind
 from ...core.paths import FeaturePath
+from ...kernels.splits import first_not_of_length
 from ...kernels.spreading import spread
 from ..arrow.dense import typed_column
 from ..blocks import Block
-from ..columns import Indices, Level, Strings
+from ..columns import Indices, Strings
 from .dense import Dense, StringTensor, part
 
 # A row's location, as a message gives it.
 Place: TypeAlias = Callable[[int], str]
 
 
-class Lists(NamedTuple):
+@dataclass(eq=False)
+class Lists:
     """A missing list is empty here; `present` has the rows whose list is not missing."""
 
     path: FeaturePath
-    splits: tuple[Indices, ...]  # Outermost first, each starting at 0.
-    values: Dense
+    rows: int
     present: Indices
+    # Outermost first, each starting at 0. The first is of all rows, or of just those present.
+    offsets: tuple[Indices, ...]
+    values: Dense
     place: Place
 
-    @property
-    def rows(self) -> int:
-        return len(self.splits[0]) - 1
+    @cached_property
+    def splits(self) -> tuple[Indices, ...]:
+        """The offsets, of all rows. A tensor of a fixed shape is made without them."""
+        return _splits(self.present, self.offsets[0], self.rows), *self.offsets[1:]
+
+    def first_row_not_of(self, length: int) -> int | None:
+        """The first row that is present with a list of another length."""
+        if len(self.offsets[0]) > self.rows:
+            return first_not_of_length(self.offsets[0], self.present, length)
+        at = first_not_of_length(self.offsets[0], np.arange(len(self.present)), length)
+        return None if at is None else self.present[at]
 
     def lengths(self, depth: int = -1) -> Indices:
         return self.splits[depth][1:] - self.splits[depth][:-1]
@@ -42,7 +56,14 @@ class Lists(NamedTuple):
             splits.append(level[low : high + 1] - level[low])
             low, high = level[low], level[high]
         values, present = part(self.values, low, high), self.present[first:last] - start
-        return Lists(self.path, tuple(splits), values, present, lambda row: self.place(start + row))
+        return Lists(
+            self.path,
+            end - start,
+            present,
+            tuple(splits),
+            values,
+            lambda row: self.place(start + row),
+        )
 
     def require_present(self, remedy: str) -> None:
         if len(self.present) < self.rows:
@@ -64,11 +85,13 @@ class Lists(NamedTuple):
 
 def lists_in_block(block: Block, path: FeaturePath, kind: Kind) -> Lists:
     """A decoded feature, which must be of this kind."""
-    _, _, levels, values = typed_column(block, path, kind)
-    sizes = block.rows, *[level.items for level in levels[:-1]]
+    _, _, ((present, outer), *inner), values = typed_column(block, path, kind)
+    offsets: tuple[Indices, ...] = (outer,)
+    for level in inner:
+        offsets += (_splits(*level, offsets[-1][-1]),)
     dense = StringTensor(values) if isinstance(values, Strings) else values
-    return Lists(path, tuple(map(_splits, levels, sizes)), dense, levels[0].slots, block.place)
+    return Lists(path, block.rows, present, offsets, dense, block.place)
 
 
-def _splits(level: Level, size: int) -> Indices:
-    return level.offsets if len(level.slots) == size else spread(*level, size)[1]
+def _splits(slots: Indices, offsets: Indices, size: int) -> Indices:
+    return offsets if len(offsets) > size else spread(slots, offsets, size)[1]

@@ -15,12 +15,10 @@ from ..blocks import Block
 from ..decoding import decode_block
 from ..records import Records
 from .composite import Tensor
-from .features import Feature, FixedLenFeature, FixedLenSequenceFeature, SparseFeature
-from .lists import lists_in_block
+from .features import Feature, FixedLenFeature, FixedLenSequenceFeature, Request, SparseFeature
 
 Features: TypeAlias = Mapping[str, Feature]
 Tensors: TypeAlias = dict[str, Tensor]
-_Inputs: TypeAlias = dict[str, list[tuple[FeaturePath, Kind]]]
 
 
 def parse_examples(records: Iterable[bytes] | pa.Array, features: Features) -> Tensors:
@@ -28,8 +26,8 @@ def parse_examples(records: Iterable[bytes] | pa.Array, features: Features) -> T
     for name, feature in features.items():
         if isinstance(feature, FixedLenSequenceFeature) and not feature.allow_missing:
             raise OptionError(f"{name!r}: in an Example, {feature} needs allow_missing=True")
-    inputs = _inputs(features, ROOT)
-    return _build(_decode(Records.of(records), _paths(inputs)), features, inputs)
+    request = Request(features, ROOT)
+    return request.tensors(_decode(Records.of(records), request.paths))
 
 
 def parse_sequence_examples(
@@ -48,57 +46,26 @@ def parse_sequence_examples(
             raise OptionError(f"{name!r}: a feature list cannot be a {type(feature).__name__}")
         if isinstance(feature, FixedLenSequenceFeature) and feature.default_value is not None:
             raise OptionError(f"{name!r}: a feature list cannot have a default value")
-    in_context, in_sequences = _inputs(context, ROOT), _inputs(sequences, SEQUENCE)
+    in_context, in_sequences = Request(context, ROOT), Request(sequences, SEQUENCE)
 
     serialized = Records.of(records)
-    block = _decode(serialized, _paths(in_context) + _paths(in_sequences))
+    block = _decode(serialized, in_context.paths + in_sequences.paths)
     for name, feature in context.items():
         if isinstance(feature, FixedLenFeature):
             _refuse_kindless(block, serialized, ROOT.child(name))
     steps = {
-        name: lists_in_block(block, *in_sequences[name][0]).lengths(0)
+        name: in_sequences.lists(block, name)[0].lengths(0)
         for name, feature in sequences.items()
         if isinstance(feature, FixedLenSequenceFeature)
     }
-    return _build(block, context, in_context), _build(block, sequences, in_sequences), steps
-
-
-def _inputs(features: Features, parent: FeaturePath) -> _Inputs:
-    inputs: _Inputs = {}
-    uses: dict[str, tuple[str, Kind]] = {}
-    for name, feature in features.items():
-        if not isinstance(name, str) or not isinstance(feature, Feature):
-            raise OptionError(
-                f"features must map names to beamgauge's specs, not {name!r} to {feature!r}"
-            )
-        inputs[name] = []
-        for key, kind in feature._inputs(name):
-            family, first_kind = uses.setdefault(key, (feature._family, kind))
-            if (family, first_kind) != (feature._family, kind):
-                raise OptionError(
-                    f"feature {key!r} is asked for both as {family} {first_kind} "
-                    f"and as {feature._family} {kind}"
-                )
-            inputs[name].append((parent.child(key), kind))
-    return inputs
-
-
-def _paths(inputs: _Inputs) -> list[FeaturePath]:
-    return [path for listed in inputs.values() for path, _ in listed]
+    return in_context.tensors(block), in_sequences.tensors(block), steps
 
 
 def _decode(records: Records, paths: list[FeaturePath]) -> Block:
     if not paths:
         raise OptionError("there are no features to parse")
-    has_lists = any(len(path) > 1 for path in paths)
+    has_lists = max(map(len, paths)) > 1
     return decode_block(records, feature_lists=has_lists, only=paths, max_features=sys.maxsize)
-
-
-def _build(block: Block, features: Features, inputs: _Inputs) -> Tensors:
-    return {
-        name: feature._build(*[lists_in_block(block, *source) for source in inputs[name]])
-        for name, feature in features.items()
-    }
 
 
 def _refuse_kindless(block: Block, records: Records, path: FeaturePath) -> None:
