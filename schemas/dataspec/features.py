@@ -37,7 +37,7 @@ class Feature:
     values: int = 0
 
     moments: list[Moments] = field(default_factory=list)  # By position, if `is_even`.
-    trues: int = 0
+    trues: int = 0  # Counted only while the feature may be boolean.
     is_binary: bool = True
     largest_index: int = 0
     not_index: str = ""  # Where a number is that cannot be an index, and which it is.
@@ -71,11 +71,14 @@ class Feature:
 class Reading:
     """One column of one block, as its guide has it read: a `feature`, and its exact `counts`.
 
-    Those are of categories, or of the bytes of float32s that may be discretized.
+    Those are of categories, or of the bytes of float32s that may be discretized. What earlier
+    blocks have settled, as `known` has it, is not looked for again: wide data has short columns.
     """
 
-    def __init__(self, column: Column, block: Block, guide: Any, discretize: bool) -> None:
-        self._column, self._block, self._guide = column, block, guide
+    def __init__(
+        self, column: Column, block: Block, guide: Any, discretize: bool, known: Feature
+    ) -> None:
+        self._column, self._block, self._guide, self._known = column, block, guide, known
         self.feature, self.counts = Feature(), ValueCounts()
         self.feature.has_lists = not isinstance(block.raw, pa.RecordBatch) or pa.types.is_nested(
             block.raw.schema.field(column.path[0]).type
@@ -103,19 +106,21 @@ class Reading:
         feature.kinds = {column.kind}
         feature.lists, feature.values = len(lengths), len(column.values)
         feature.filled = int(np.count_nonzero(lengths))
-        feature.longest = int(lengths.max(initial=0))
-        if feature.values:
+        is_single = feature.values == feature.filled
+        feature.longest = min(feature.values, 1) if is_single else int(lengths.max())
+        if feature.values and column.kind not in self._known.places:
             feature.places = {column.kind: self._place(0)}
         if feature.longest > 1 and self._guide.type not in (ColumnType.UNKNOWN, *SETS):
             self._refuse_lists(f"a {ColumnType(self._guide.type).name} column")
 
     def _read_numbers(self) -> None:
         feature, numbers = self.feature, self._float32s
-        if (is_infinite := np.isinf(numbers)).any():
+        if np.count_nonzero(is_infinite := np.isinf(numbers)):
             self._refuse(is_infinite, "which is not finite as a 32-bit float")
-        feature.trues = int(np.count_nonzero(numbers >= 0.5))
-        feature.is_binary = bool(((numbers == 0) | (numbers == 1)).all())
-        if feature.is_even:
+        if self._known.is_binary or self._guide.type == ColumnType.BOOLEAN:
+            feature.trues = int(np.count_nonzero(numbers >= 0.5))
+            feature.is_binary = bool(((numbers == 0) | (numbers == 1)).all())
+        if feature.is_even and self._known.is_even:
             # Each position is a stretch of one long column.
             by_position, rows = numbers.reshape(-1, feature.longest).T.ravel(), feature.filled
             column = one_for_each_row(self._column.path, Kind.FLOAT, len(numbers), by_position)
@@ -129,6 +134,8 @@ class Reading:
 
     def _read_indices(self) -> None:
         numbers = self._numbers
+        if self._known.not_index:
+            return
         is_index = (numbers >= 0) & (numbers < _MOST_INDICES) & (numbers == np.floor(numbers))
         if is_index.all():
             self.feature.largest_index = int(numbers.max())
@@ -169,8 +176,10 @@ class Reading:
 
     @cached_property
     def _float32s(self) -> np.ndarray:
-        with np.errstate(over="ignore"):
+        if self._numbers.dtype != np.float64:  # Nothing else can overflow.
             return self._numbers.astype(np.float32, copy=False)
+        with np.errstate(over="ignore"):
+            return self._numbers.astype(np.float32)
 
     @property
     def _texts(self) -> Strings:

@@ -42,7 +42,7 @@ class Summary:
                 self.ignored.add(name)
                 continue
             _refuse_nesting(name, column, block)
-            reading = Reading(column, block, guide, discretize)
+            reading = Reading(column, block, guide, discretize, self.features[name])
             if reading.counts.chunks:
                 counted = self.categories if reading.feature.occurrences else self.numbers
                 counted[name].merge(reading.counts)
@@ -85,9 +85,11 @@ class Summary:
         return split.items()
 
     def settle(self, guidance: Guidance) -> Self:
-        """Shrink a part that is merged with all its like to what can be in the dataspec."""
+        """Shrink a part that is merged with all its like to the size of a vocabulary at most."""
         for name, counts in self.categories.items():
-            self.categories[name] = prune(counts, guidance.of(name).categorial)
+            limits = guidance.of(name).categorial
+            if not 0 < counts.distinct <= limits.max_vocab_count:
+                self.categories[name] = prune(counts, limits)
         return self
 
 

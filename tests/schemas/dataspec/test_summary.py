@@ -15,9 +15,10 @@ from support.dataspecs import GUIDES, differences, guide, guide_for_x, random_re
 from support.records import example
 
 
-def summary_of(records, guidance):
+def summary_of(records, guidance, block_size=1000):
     summary = Summary()
-    summary.add(decode_block(Records.of(records)), guidance)
+    for start in range(0, len(records) or 1, block_size):
+        summary.add(decode_block(Records.of(records[start : start + block_size])), guidance)
     return summary
 
 
@@ -30,7 +31,8 @@ def test_any_order_and_split_gives_the_same_dataspec(text):
         random.shuffle(records)
         shuffled = defaultdict(Summary)
         for rows in np.split(np.arange(300), [0, 1, *np.sort(random.integers(1, 300, 4))]):
-            for number, part in summary_of([records[i] for i in rows], guidance).split(parts):
+            summary = summary_of([records[i] for i in rows], guidance, block_size=16)
+            for number, part in summary.split(parts):
                 shuffled[number].absorb(pickle.loads(pickle.dumps(part)))
         total = reduce(Summary.absorb, [part.settle(guidance) for part in shuffled.values()])
         assert differences(describe(total, guidance), expected) == set()
@@ -49,6 +51,8 @@ def test_one_row_in_another_block_decides_the_type(values, type_):
     for ordered in values, values[::-1]:
         total = reduce(Summary.absorb, [summary_of([example(x=x)], guidance) for x in ordered])
         assert f"type: {type_}\n" in str(describe(total, guidance))
+        in_turn = summary_of([example(x=x) for x in ordered], guidance, block_size=1)
+        assert describe(in_turn, guidance) == describe(total, guidance)
 
 
 def test_only_what_the_dataspec_needs_is_counted():
