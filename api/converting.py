@@ -15,7 +15,7 @@ from ..coders.blocks import Block
 from ..coders.decoding import decode_block
 from ..coders.examples import decoded_kinds
 from ..coders.records import Records
-from ..core.errors import DataError
+from ..core.errors import BeamgaugeError, DataError
 from ..core.kinds import Kind
 from ..core.options import Selection
 from ..core.schema_index import SchemaIndex
@@ -27,7 +27,7 @@ class Rejected(NamedTuple):
     """What is set aside, and why."""
 
     element: Any
-    error: DataError
+    error: BeamgaugeError
 
 
 def salvage(convert: Callable[[Any], T], rows: Any, lenient: bool) -> list[T | Rejected]:

@@ -1,18 +1,20 @@
 """Watch for new files, and check each window of records against a schema and a baseline.
 
 example:
-  python -m beamgauge.pipelines.monitor 'incoming/*' -o windows --schema schema.pbtxt \\
-      --baseline out/train --window 600 --runner FlinkRunner
+  python -m beamgauge.pipelines.monitor '/shared/incoming/*' -o /shared/windows \\
+      --schema schema.pbtxt --baseline out/train --window 600 --config configs/flink.yaml
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from posixpath import basename
 from typing import Any
 
 import apache_beam as beam
+import pyarrow as pa
 from apache_beam.io.fileio import MatchContinuously
+from apache_beam.transforms.periodicsequence import PeriodicImpulse
 from apache_beam.transforms.trigger import AccumulationMode
 from apache_beam.transforms.window import FixedWindows, SlidingWindows
 from apache_beam.utils.timestamp import MAX_TIMESTAMP
@@ -30,7 +32,7 @@ from ..core.options.fields import Positive, option
 from ..schemas.files import load_schema
 from ..transforms.profiling import ComputeProfile
 from ..transforms.statistics import ValidateStatistics
-from ..transforms.transform import Deferred, Fallible
+from ..transforms.transform import Deferred, Transform
 from ..transforms.writing import WriteAnomalies, WriteValidationResult
 from .arguments import Given
 from .launch import launch
@@ -39,10 +41,11 @@ from .programs import run_program
 from .runners import RunOptions
 
 
-class Monitor(Fallible):
-    """Serialized records to `anomalies` and `results`, for each window that has any records.
+class Monitor(Transform):
+    """Serialized records to `anomalies` and `results`, for each window.
 
-    Late records give their window a new result, which covers all its records.
+    Beam has a window only if it has an element. An empty RecordBatch will do, and a window with no
+    other fails for having no data. Late records give their window a new, whole result.
     """
 
     schema: Schema | Deferred
@@ -54,7 +57,7 @@ class Monitor(Fallible):
     options: StatsOptions | None = None
     rules: Sequence[Rule] = ()
 
-    def expand(self, records: beam.PCollection[bytes]) -> Any:
+    def expand(self, records: beam.PCollection[bytes | pa.RecordBatch]) -> Any:
         options = self.options or StatsOptions()
         windows = beam.WindowInto(
             SlidingWindows(self.window, self.period) if self.period else FixedWindows(self.window),
@@ -73,7 +76,7 @@ class Monitor(Fallible):
             records
             | "Window" >> windows
             | "Profile" >> profile.with_error_handler(self._error_handler)
-            | "Validate" >> validate.with_results()
+            | "Validate" >> validate.with_error_handler(self._error_handler).with_results()
         )
 
 
@@ -91,14 +94,23 @@ def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, o
     baseline = load_statistics(watching.baseline) if watching.baseline else None
     now = time.time()
     stop = now + watching.duration if watching.duration else MAX_TIMESTAMP
-    anomalies, results = (
+    found = (
         pipeline
         | "Watch"
         >> MatchContinuously(
             watching.pattern, watching.interval, start_timestamp=now, stop_timestamp=stop
         )
-        | "Paths" >> beam.Map(lambda found: found.path)
+        | "Paths" >> beam.Map(lambda file: file.path)
         | "NotHidden" >> beam.Filter(lambda path: not basename(path).startswith((".", "_")))
+    )
+    ticks = (
+        pipeline
+        | "Tick" >> PeriodicImpulse(now - now % watching.window, stop, watching.window)
+        | "NoPath" >> beam.Map(lambda _: "")
+    )
+    anomalies, results = (
+        (found, ticks)
+        | "EvenIfEmpty" >> beam.Flatten()
         | "Deal" >> beam.Reshuffle()
         | "Read" >> beam.FlatMap(_read, schema).with_output_types(Any)
         | "Monitor" >> Monitor(schema, baseline, window=watching.window)
@@ -107,8 +119,10 @@ def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, o
     _ = results | WriteValidationResult(files.join(output, "{window}", RESULT))
 
 
-def _read(path: str, schema: Schema) -> Iterator[Block]:
+def _read(path: str, schema: Schema) -> Iterable[Block | pa.RecordBatch]:
     """Blocks know where their records are, and their damage becomes a finding, not a crash."""
+    if not path:
+        return [pa.RecordBatch.from_pydict({})]
     return read_blocks([path], ReadOptions(on_bad_record="skip"), Selection(schema=schema))
 
 
@@ -120,7 +134,8 @@ def _run(given: Given) -> None:
         raise OptionError("a local run gives its results when it ends: use --duration SECONDS")
     schema, output = load_schema(path), given.get(Output).required()
     run = replace(run, beam={**(run.beam or {}), "streaming": not run.is_local})
-    launch(lambda p: build_monitor(p, watching, schema, output), run, given.beam_flags, [output])
+    paths = watching.pattern, output
+    launch(lambda p: build_monitor(p, watching, schema, output), run, given.beam_flags, paths)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

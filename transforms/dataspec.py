@@ -9,6 +9,7 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.transforms.window import GlobalWindows
 
+from ..api.converting import Rejected, salvage
 from ..coders.arrow.sparse import block_from_batch
 from ..coders.blocks import Block
 from ..core.errors import OptionError
@@ -16,9 +17,7 @@ from ..schemas.dataspec.describing import describe
 from ..schemas.dataspec.guides import Guidance, Guide
 from ..schemas.dataspec.messages import DataSpecification
 from ..schemas.dataspec.summary import Summary
-from .transform import Transform
-
-__all__ = ["InferDataSpec"]
+from .transform import Transform, tally
 
 # What a worker holds of exact counts before it hands them on.
 _BUDGET_BYTES = 256 << 20
@@ -36,6 +35,8 @@ class InferDataSpec(Transform):
         if not batches.windowing.is_default():
             raise OptionError("a dataspec is of a whole data set: it needs the global window")
         guidance = Guidance(self.guide, self.label_name)
+        if self._lenient:
+            batches = batches | "Check" >> self._attempt(_sound, guidance).with_output_types(Any)
         parts = batches | "Summarize" >> beam.ParDo(_Summarize(guidance))
         nothing = batches.pipeline | "NoRecords" >> beam.Create([(0, Summary())])
         return (
@@ -46,6 +47,16 @@ class InferDataSpec(Transform):
             | "GroupAll" >> beam.GroupByKey()
             | "Describe" >> beam.Map(_describe, guidance).with_output_types(DataSpecification)
         )
+
+
+def _sound(batch: pa.RecordBatch, guidance: Guidance) -> list[pa.RecordBatch | Rejected]:
+    """By trial, since a summary cannot take back the part of a batch before a bad value."""
+
+    def tried(rows: pa.RecordBatch) -> pa.RecordBatch:
+        Summary().add(block_from_batch(rows), guidance)
+        return rows
+
+    return salvage(tried, batch, lenient=True)
 
 
 class _Summarize(beam.DoFn):
@@ -60,6 +71,7 @@ class _Summarize(beam.DoFn):
     def process(self, rows: Any) -> Iterator[tuple[int, Any]]:
         block = rows if isinstance(rows, Block) else block_from_batch(rows)
         self._summary.add(block, self._guidance)
+        tally("summarized", block.rows, rows.stored_bytes if rows is block else rows.nbytes)
         if self._summary.nbytes > _BUDGET_BYTES:
             yield from self._flush()
 

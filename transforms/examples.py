@@ -11,10 +11,10 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from ..api.converting import Rejected, salvage
 from ..coders import examples
 from .gathering import Gather, Gathered
-from .transform import Deferred, Fallible, derived, tally
+from .transform import Deferred, Transform, derived, tally
 
 
-class DecodeExamples(Fallible):
+class DecodeExamples(Transform):
     """Serialized Examples to RecordBatches, none of which spans two windows."""
 
     _decoder: ClassVar[type] = examples.ExampleDecoder
@@ -39,7 +39,7 @@ class DecodeSequenceExamples(DecodeExamples):
     _decoder = examples.SequenceExampleDecoder
 
 
-class EncodeExamples(Fallible):
+class EncodeExamples(Transform):
     """RecordBatches to a serialized Example for each row."""
 
     _encoder: ClassVar[type] = examples.ExampleEncoder

@@ -18,7 +18,7 @@ from ..core.errors import OptionError
 from ..core.options import StatsOptions
 from .gathering import Gather, Gathered
 from .surveying import SurveyBlocks
-from .transform import Deferred, Fallible, derived, tally
+from .transform import Deferred, Transform, derived, tally
 
 # Its options may hold users' lambdas, which Beam's usual pickling of elements refuses.
 beam.coders.registry.register_coder(Survey, beam.coders.coders.CloudpickleCoder)
@@ -27,34 +27,34 @@ beam.coders.registry.register_coder(Survey, beam.coders.coders.CloudpickleCoder)
 class ProfileCombineFn(beam.CombineFn):
     """Combines RecordBatches into a Profile, for use with CombinePerKey and its like."""
 
-    # ComputeProfile passes a survey to each method, since its own may be a side input.
-
     def __init__(self, options: StatsOptions | None = None) -> None:
-        self._survey = Survey(options or StatsOptions())
+        self._own_survey = Survey(options or StatsOptions())
 
-    def create_accumulator(self, survey: Survey | None = None) -> Profile:
-        return (survey or self._survey).profiler.new_profile()
+    def _survey(self, side: tuple[Survey, ...]) -> Survey:
+        """ComputeProfile passes its survey to each method, since that may be a side input."""
+        return side[0] if side else self._own_survey
 
-    def add_input(self, profile: Profile, rows: Any, survey: Survey | None = None) -> Profile:
-        survey = survey or self._survey
+    def create_accumulator(self, *args: Any) -> Profile:
+        return self._survey(args).profiler.new_profile()
+
+    def add_input(self, profile: Profile, rows: Any, *args: Any) -> Profile:
+        survey = self._survey(args)
         selection = survey.profiler.selection
         for block in [rows] if isinstance(rows, Block) else blocks_of_batch(rows, selection):
             survey.add(profile, block)
         return profile
 
-    def merge_accumulators(
-        self, profiles: Iterable[Profile], survey: Survey | None = None
-    ) -> Profile:
-        total = self.create_accumulator(survey)
+    def merge_accumulators(self, profiles: Iterable[Profile], *args: Any) -> Profile:
+        total = self.create_accumulator(*args)
         for profile in profiles:
             total.absorb(profile, copy=True)
         return total
 
-    def extract_output(self, profile: Profile, survey: Survey | None = None) -> Profile:
-        return (survey or self._survey).profiler.verify(profile)
+    def extract_output(self, profile: Profile, *args: Any) -> Profile:
+        return self._survey(args).profiler.verify(profile)
 
 
-class _Profiling(Fallible):
+class _Profiling(Transform):
     """A schema, here or in the options, turns record checks on."""
 
     options: StatsOptions | None = None

@@ -14,7 +14,6 @@ from ..core.errors import OptionError, did_you_mean
 from ..core.options import ReadOptions, Rule, StatsOptions
 from ..core.options.fields import convert
 from ..schemas.files import load_schema
-from .transform import Fallible
 
 # How an argument is made from what a YAML file can hold.
 _LOADERS: dict[str, Callable[[Any], Any]] = {
@@ -40,8 +39,6 @@ class _Configured(beam.PTransform):
 
     def __init__(self, kind: type, /, error_handling: Any = None, **config: Any) -> None:
         super().__init__(kind.__name__)
-        if error_handling and not issubclass(kind, Fallible):
-            raise OptionError(f"{kind.__name__} sets nothing aside, so it has no error_handling")
         self._kind, self._arguments = kind, _loaded(config, kind)
         self._error_output = error_handling and error_handling["output"]
 

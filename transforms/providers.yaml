@@ -19,3 +19,5 @@
     WriteStatisticsToTFRecord: beamgauge.transforms.providers.WriteStatisticsToTFRecord
     WriteSchema: beamgauge.transforms.providers.WriteSchema
     WriteAnomalies: beamgauge.transforms.providers.WriteAnomalies
+    ToTensors: beamgauge.transforms.providers.ToTensors
+    InferDataSpec: beamgauge.transforms.providers.InferDataSpec

@@ -14,10 +14,10 @@ from ..core.files import PathName
 from ..core.options import ReadOptions, Selection
 from .gathering import check_batch_size
 from .sources import ReadBlocks
-from .transform import Deferred, Fallible, derived, side_input
+from .transform import Deferred, Transform, derived, side_input
 
 
-class ReadRecordBatches(Fallible):
+class ReadRecordBatches(Transform):
     """Files of any format to RecordBatches: of all features, or of those in the schema."""
 
     file_pattern: PathName | Sequence[PathName]
@@ -39,7 +39,7 @@ class ReadRecordBatches(Fallible):
         )
 
 
-class ReadRecords(Fallible):
+class ReadRecords(Transform):
     """TFRecord files to their Examples or SequenceExamples, still serialized."""
 
     file_pattern: PathName | Sequence[PathName]

@@ -14,7 +14,7 @@ from ..api.converting import salvage
 from ..api.records import Reason, RecordValidator, split_batch
 from ..core.options import Rule
 from .gathering import Gather, Gathered
-from .transform import Deferred, Fallible, derived, tally
+from .transform import Deferred, Transform, derived, tally
 
 
 class SortedRecords(NamedTuple):
@@ -22,7 +22,7 @@ class SortedRecords(NamedTuple):
     failed: beam.PCollection
 
 
-class ValidateRecords(Fallible):
+class ValidateRecords(Transform):
     """Serialized records or RecordBatches, unchanged, in the outputs `passed` and `failed`.
 
     A failure is a record with its reasons, or a batch of failing rows with the reasons of each.

@@ -12,7 +12,7 @@ from ..coders.formats.compression import compress
 from ..coders.formats.format import BLOCK_BYTES
 from ..coders.formats.tfrecord import FRAME_SIZE, framed
 from ..coders.records import Records
-from ..core.errors import OptionError
+from ..core.errors import DataError, OptionError
 from ..core.files import PathName
 from ..core.options import ReadOptions
 from .transform import Transform, tally
@@ -42,6 +42,8 @@ class WriteRecords(Transform):
             num_shards=self.num_shards,
             shard_name_template=self._template(records),
         )
+        if self._lenient:
+            records = records | "Check" >> self._map(_as_record).with_output_types(bytes)
         return records | "Write" >> beam.io.Write(sink)
 
     def _template(self, records: beam.PCollection) -> str | None:
@@ -56,6 +58,12 @@ class WriteRecords(Transform):
         return template or DEFAULT_WINDOW_SHARD_NAME_TEMPLATE
 
 
+def _as_record(element: Any) -> bytes:
+    if not isinstance(element, bytes):
+        raise DataError(f"expected a serialized record, not {type(element).__name__}")
+    return element
+
+
 class _Shard:
     """Frames and compresses a block of records at a time."""
 
@@ -67,7 +75,7 @@ class _Shard:
     def write(self, record: bytes) -> None:
         if self._bytes >= BLOCK_BYTES:
             self._flush()
-        self._records.append(record)
+        self._records.append(_as_record(record))
         self._bytes += len(record) + FRAME_SIZE
 
     def close(self) -> None:

@@ -29,12 +29,12 @@ class InferSchema(Transform):
     schema_transformations: Sequence[Callable[..., Schema]] | None = None
 
     def expand(self, summaries: beam.PCollection[Summary]) -> beam.PCollection[Schema]:
-        return summaries | "Infer" >> beam.Map(
-            _infer,
+        settings = (
             self.infer_feature_shape,
             self.max_string_domain_size,
             self.schema_transformations,
         )
+        return summaries | "Infer" >> self._map(_infer, *settings).with_output_types(Schema)
 
 
 def _infer(summary: Summary, *settings: Any) -> Schema:
@@ -72,8 +72,8 @@ class ValidateStatistics(Transform):
             expectations = Expectations(self.schema, self.environment, vocab_paths=self.vocab_paths)
             check_rules(self.rules, expectations)
         schema = side_input(self.schema)
-        results = summaries | "Validate" >> beam.Map(
-            _validate,
+        results = summaries | "Validate" >> self._map(
+            validate,
             schema,
             environment=self.environment,
             previous=side_input(self.previous_statistics),
@@ -81,13 +81,9 @@ class ValidateStatistics(Transform):
             previous_version=side_input(self.previous_version_statistics),
             rules=self.rules,
             vocab_paths=self.vocab_paths,
-        )
+        ).with_output_types(ValidationResult)
         anomalies = results | "ToAnomalies" >> beam.Map(_to_anomalies, schema)
         return Validated(anomalies, results) if self._gives_results else anomalies
-
-
-def _validate(summary: Any, schema: Any, **arguments: Any) -> ValidationResult:
-    return validate(summary, schema, **arguments)  # Whose hints Beam would hold a side input to.
 
 
 def _to_anomalies(result: ValidationResult, schema: Any) -> Anomalies:
@@ -102,4 +98,8 @@ class MergeDatasetFeatureStatisticsList(Transform):
     def expand(
         self, parts: beam.PCollection[DatasetFeatureStatisticsList]
     ) -> beam.PCollection[DatasetFeatureStatisticsList]:
-        return parts | "Join" >> beam.CombineGlobally(join_statistics).without_defaults()
+        return (
+            parts
+            | "Collect" >> beam.combiners.ToList().without_defaults()
+            | "Join" >> self._map(join_statistics).with_output_types(DatasetFeatureStatisticsList)
+        )

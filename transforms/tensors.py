@@ -12,10 +12,10 @@ from ..api.converting import salvage
 from ..coders.tensors.adapter import TensorAdapter
 from ..coders.tensors.composite import RaggedTensor, SparseTensor
 from ..coders.tensors.variants import from_variant, to_variant
-from .transform import Deferred, Fallible, derived, tally
+from .transform import Deferred, Transform, derived, tally
 
 
-class ToTensors(Fallible):
+class ToTensors(Transform):
     """Each RecordBatch to a dict of the tensors that `TensorAdapter(schema, names)` makes."""
 
     schema: Schema | Deferred

@@ -14,7 +14,7 @@ from apache_beam.transforms.error_handling import ErrorHandler
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..api.converting import Rejected
-from ..core.errors import OptionError
+from ..core.errors import BeamgaugeError, OptionError
 from ..core.options import ReadOptions, StatsOptions
 from ..core.wording import count, listing
 from .sources import NAMESPACE
@@ -32,6 +32,8 @@ _CHECKED = {beam.PCollection, ReadOptions, StatsOptions}
 class Transform(beam.PTransform):
     """Each subclass is a dataclass, whose fields are its arguments and its display data."""
 
+    _error_handler = None
+
     def __init_subclass__(cls) -> None:
         dataclass(cls, eq=False, repr=False)
 
@@ -47,12 +49,6 @@ class Transform(beam.PTransform):
     def display_data(self) -> dict[str, Any]:
         return dict(_settings(self))
 
-
-class Fallible(Transform):
-    """A transform that can set bad input aside."""
-
-    _error_handler = None
-
     def with_error_handler(self, error_handler: ErrorHandler | None) -> Self:
         """Give it each `(element, (error type, repr, traceback lines))`, and go on."""
         self._error_handler = error_handler
@@ -62,27 +58,42 @@ class Fallible(Transform):
     def _lenient(self) -> bool:
         return self._error_handler is not None
 
-    def _attempt(self, convert: Callable[..., Iterable[Any]], *arguments: Any) -> "_Attempt":
+    def _attempt(
+        self, convert: Callable[..., Iterable[Any]], *arguments: Any, **named: Any
+    ) -> "_Attempt":
         """A FlatMap, whose `Rejected` outputs go to the error handler or else to the log."""
-        return _Attempt(convert, arguments, self._error_handler)
+        divert = beam.FlatMap(_divert, convert, self._lenient, *arguments, **named)
+        return _Attempt(divert, self._error_handler)
+
+    def _map(self, convert: Callable[..., Any], *arguments: Any, **named: Any) -> "_Attempt":
+        """A Map. An element that fails goes to the error handler, or else stops the job."""
+        return self._attempt(_convert_whole, convert, self._lenient, *arguments, **named)
 
 
 class _Attempt(beam.PTransform):
-    def __init__(self, convert: Any, arguments: tuple, handler: ErrorHandler | None) -> None:
+    def __init__(self, divert: beam.ParDo, handler: ErrorHandler | None) -> None:
         super().__init__()
-        self._convert, self._arguments, self._handler = convert, arguments, handler
+        self._divert, self._handler = divert, handler
 
     def expand(self, elements: beam.PCollection) -> beam.PCollection:
-        divert = beam.FlatMap(_divert, self._convert, self._handler is not None, *self._arguments)
-        outputs = elements | "Convert" >> divert.with_outputs("errors", main="sound")
+        outputs = elements | "Convert" >> self._divert.with_outputs("errors", main="sound")
         outputs.sound.element_type = self.get_type_hints().simple_output_type(self.label)
         if self._handler is not None:
             self._handler.add_error_pcollection(outputs.errors)
         return outputs.sound
 
 
-def _divert(element: Any, convert: Any, is_handled: bool, *arguments: Any) -> Any:
-    for output in convert(element, *arguments):
+def _convert_whole(element: Any, convert: Any, lenient: bool, *arguments: Any, **named: Any) -> Any:
+    try:
+        return [convert(element, *arguments, **named)]
+    except BeamgaugeError as error:
+        if not lenient:
+            raise
+        return [Rejected(element, error)]
+
+
+def _divert(element: Any, convert: Any, is_handled: bool, *arguments: Any, **named: Any) -> Any:
+    for output in convert(element, *arguments, **named):
         if not isinstance(output, Rejected):
             yield output
             continue

@@ -41,7 +41,8 @@ class _Writer(Transform):
                 | "Collect" >> beam.combiners.ToList()
                 | "OnlyOne" >> beam.Map(_only_one, path)
             )
-        return contents | "Write" >> beam.Map(_write, path)
+        named = contents | "Name" >> beam.Map(_with_path, path)
+        return named | "Write" >> self._map(_write).with_output_types(str)
 
     @property
     def _by_suffix(self) -> Callable[[Message], bytes]:
@@ -124,13 +125,17 @@ def _only_one(contents: list[bytes], path: str) -> bytes:
     return contents[0]
 
 
-def _write(
+def _with_path(
     content: bytes,
     template: str,
     window: Any = beam.DoFn.WindowParam,
     pane: Any = beam.DoFn.PaneInfoParam,
-) -> str:
-    path = template.replace("{window}", _name(window)).replace("{pane}", str(pane.index))
+) -> tuple[str, bytes]:
+    return template.replace("{window}", _name(window)).replace("{pane}", str(pane.index)), content
+
+
+def _write(file: tuple[str, bytes]) -> str:
+    path, content = file
     files.write(path, content)
     tally("written", 1, len(content))
     return path

@@ -1,3 +1,4 @@
+import pyarrow as pa
 import pytest
 from apache_beam.testing.test_stream import TestStream as Stream
 from apache_beam.transforms.error_handling import CollectingErrorHandler
@@ -13,6 +14,7 @@ SCHEMA = """
     feature { name: "c" type: BYTES drift_comparator { infinity_norm { threshold: 0.2 } } }
     feature { name: "n" type: INT int_domain { min: 0 } }
 """
+NOTHING = pa.RecordBatch.from_pydict({})
 HEALTHY = [example(c="ab"[n % 2], n=n) for n in range(100)]
 DRIFTED = [example(c="a", n=n) for n in range(100)]
 
@@ -24,6 +26,7 @@ def test_each_window_is_checked_and_checked_again_when_records_come_late():
     stream = (
         Stream()
         .add_elements(at(5, HEALTHY) + at(65, [*DRIFTED, b"\xff"]))
+        .add_elements(at(0, [NOTHING]) + at(120, [NOTHING]))
         .advance_watermark_to(70)
         .add_elements(at(6, [example(c="a", n=-1)]))
         .advance_watermark_to_infinity()
@@ -37,6 +40,7 @@ def test_each_window_is_checked_and_checked_again_when_records_come_late():
         (0, 0): (100, []),
         (0, 1): (101, [("n", "INT_TYPE_SMALL_INT")]),
         (60, 0): (100, [("", "UNREADABLE_RECORDS"), ("c", "COMPARATOR_L_INFTY_HIGH")]),
+        (120, 0): (0, [("", "NO_DATA_IN_SPAN")]),
     }
     assert [record for record, _ in errors] == [b"\xff"]
 
@@ -52,8 +56,16 @@ def test_the_program_checks_the_files_that_it_finds(tmp_path, monkeypatch, capsy
         main(arguments)
     assert "--duration" in capsys.readouterr().err
 
-    main([*arguments, "--duration", "1"])
+    main([*arguments, "--duration", "1", f"--window={10**10}"])
     [path] = tmp_path.glob("out/*/anomalies.json")
     result = ValidationResult.from_json(path.read_text())
     assert (result.records, len(result.set_aside.ranges)) == (100, 1)
     assert [str(location) for location in result.failures[0].locations] == ["in/cut, offset 0"]
+
+
+def test_the_program_fails_each_window_in_which_no_file_comes(tmp_path):
+    (tmp_path / "schema").write_text(SCHEMA)
+    paths = f"{tmp_path}/in/*", f"--output={tmp_path}/out", f"--schema={tmp_path}/schema"
+    main([*paths, "--window=1", "--duration=1"])
+    results = [ValidationResult.from_json(p.read_text()) for p in tmp_path.glob("out/*/*.json")]
+    assert [kinds(result) for result in results] == [[("", "NO_DATA_IN_SPAN")]] * 2

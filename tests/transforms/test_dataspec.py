@@ -1,13 +1,15 @@
 import apache_beam as beam
 import numpy as np
+import pyarrow as pa
 import pytest
+from apache_beam.transforms.error_handling import CollectingErrorHandler
 
 from beamgauge import ExampleDecoder, OptionError
 from beamgauge.api.dataspec import DataSpecification, infer_dataspec
 from beamgauge.transforms import dataspec as module
 from beamgauge.transforms.dataspec import InferDataSpec
 from support.dataspecs import GUIDES, differences, guide, random_records
-from support.pipelines import batch, seen
+from support.pipelines import batch, counters, rows, seen
 
 
 def test_it_gives_the_in_memory_dataspec_however_often_workers_hand_on(monkeypatch):
@@ -31,3 +33,14 @@ def test_other_windows_are_refused():
     )
     with pytest.raises(OptionError, match="global window"):
         _ = windowed | InferDataSpec()
+
+
+def test_a_bad_row_goes_to_the_error_handler_and_counts_in_no_column():
+    table = pa.record_batch({"a": [2, 50, 4], "b": [1.5, np.inf, 2.5]})
+    with batch() as p:
+        with CollectingErrorHandler() as handler:
+            found = seen(p | beam.Create([table]) | InferDataSpec().with_error_handler(handler))
+        errors = seen(handler.output() | beam.Keys())
+    assert [column.numerical.mean for column in found[0].columns] == [3, 2]
+    assert rows(errors) == [{"a": 50, "b": np.inf}]
+    assert counters(p)["records_summarized"] == 2

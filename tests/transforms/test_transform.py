@@ -2,9 +2,12 @@ import apache_beam as beam
 import pyarrow as pa
 import pytest
 from apache_beam.transforms.display import DisplayData
+from apache_beam.transforms.error_handling import CollectingErrorHandler
 
 import beamgauge as bg
-from support.schemas import schema_of
+from support.pipelines import batch, seen
+from support.records import example
+from support.schemas import schema_of, statistics_of
 
 SCHEMA = schema_of('feature { name: "n" type: INT }')
 
@@ -58,3 +61,29 @@ def test_an_argument_of_the_wrong_type_is_refused_at_once():
         bg.ValidateStatistics(SCHEMA, previous_statistics="out/train")
     with pytest.raises(bg.OptionError, match="options must be StatsOptions, not Schema"):
         bg.ComputeProfile(SCHEMA)
+
+
+def test_what_a_transform_of_results_cannot_take_goes_to_the_error_handler(tmp_path):
+    statistics = statistics_of([example(n=1)])
+    (tmp_path / "file").touch()
+    unwritable = str(tmp_path / "file/schema")
+
+    def refuse(schema, statistics):
+        raise bg.SchemaError("refused")
+
+    with batch() as p:
+        one, schema = p | "One" >> beam.Create([statistics]), p | "Schema" >> beam.Create([SCHEMA])
+        twice = p | "Twice" >> beam.Create([statistics] * 2)
+        cases = [
+            (one, bg.InferSchema(schema_transformations=[refuse])),
+            (one, bg.ValidateStatistics(schema, "NO_SUCH_ENVIRONMENT")),
+            (twice, bg.MergeDatasetFeatureStatisticsList()),
+            (schema, bg.WriteSchema(unwritable)),
+            (p | beam.Create([b"a", None]), bg.WriteRecords(tmp_path / "records")),
+        ]
+        with CollectingErrorHandler() as handler:
+            *outputs, shards = (seen(given | t.with_error_handler(handler)) for given, t in cases)
+        errors = seen(handler.output() | beam.Keys())
+    assert (outputs, list(bg.read_records(*shards))) == ([[]] * 4, [b"a"])
+    expected = statistics, statistics, [statistics] * 2, (unwritable, str(SCHEMA).encode()), None
+    assert sorted(map(repr, errors)) == sorted(map(repr, expected))
