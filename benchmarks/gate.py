@@ -115,11 +115,9 @@ def trials(table, source, seed):
 def ours(baseline, source):
     """A function from data to the features flagged, for each gate."""
     import beamgauge
-    from beamgauge.schemas.observed import observe
-    from beamgauge.schemas.suggestion import suggest_schema
 
     previous = beamgauge.generate_statistics(baseline)
-    schema = suggest_schema(observe(previous))
+    schema = beamgauge.suggest_schema(previous)
 
     def flagged(table):
         profile = beamgauge.compute_profile(table, beamgauge.StatsOptions(schema=schema))
@@ -177,7 +175,7 @@ def run(side, data, name, splits):
 def run_peer(data, splits):
     if not splits:
         return {}
-    python = Path(os.environ["BEAMGAUGE_PEERS"], "tfdv", "bin", "python")
+    python = Path(os.environ["BEAMGAUGE_PEERS"], "tfdv/bin/python")
     command = ["nice", "-n3", python, __file__, data, "--as-peer", f"--peer-splits={splits}"]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 

@@ -48,13 +48,15 @@ def peer(environment: str, script: str) -> tuple[Path, Path]:
     ).parent / "peers" / script
 
 
-def tabulate(about: str | None, measure: Callable[[Path, Path], dict[str, str]]) -> None:
+def tabulate(
+    about: str | None, measure: Callable[[Path, Path], dict[str, str]], names: Iterable[str] = NAMES
+) -> None:
     """Measure each workload that the command line names, and print a Markdown table."""
     parser = argparse.ArgumentParser(
         description=about, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path, help="as benchmarks/workloads.py writes it")
-    parser.add_argument("names", nargs="*", metavar="NAME", default=NAMES, help=", ".join(NAMES))
+    parser.add_argument("names", nargs="*", metavar="NAME", default=names, help=", ".join(names))
     arguments, columns = parser.parse_args(), {}
     for name in arguments.names:
         with tempfile.TemporaryDirectory() as scratch:

@@ -13,11 +13,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from beamgauge import ExampleEncoder, StatsOptions
+from beamgauge import ExampleEncoder, ReadOptions, StatsOptions, write_records
 from beamgauge.api.reading import read_blocks
 from beamgauge.api.survey import Survey
-from beamgauge.coders.formats.tfrecord import write_records
-from beamgauge.core.options import ReadOptions
 from beamgauge.transforms.surveying import _Accumulate
 
 RECORDS_IN_A_FILE = 400

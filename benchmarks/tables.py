@@ -1,23 +1,20 @@
-"""Time `beamgauge profile` on the same million taxi trips as TFRecord, Parquet and CSV.
+"""The speed and memory of `beamgauge profile` on the same records as TFRecord, Parquet and CSV.
 
-    python benchmarks/tables.py WORKLOADS [--passes N] [--workers N]
+python benchmarks/tables.py FOLDER [NAME ...]
 
-The tables are made from WORKLOADS/taxi, file for file, in a temporary folder. Each run is a whole
-process, and the best pass counts. The three must agree on every feature's count and mean.
+The tables are made from a workload of single values, file for file. Each run is a whole process,
+and the best counts. The three must agree on every feature's count and mean.
 """
 
-import argparse
 import math
-import os
-import subprocess
 import sys
-import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-FORMATS = "tfrecord", "parquet", "csv"
+from measuring import BEAMGAUGE, cost_of, tabulate
+
+REPEATS = 3
 
 
 def write_tables(source, scratch):
@@ -39,18 +36,8 @@ def write_tables(source, scratch):
         typed = [field.name for field in batch.schema if not pa.types.is_null(field.type)]
         tables.append(pa.table({name: flat(batch[name]) for name in typed}))
     table = pa.concat_tables(tables, promote_options="default")
-    pyarrow.parquet.write_table(table, scratch / "parquet" / f"{source.stem}.parquet")
-    pyarrow.csv.write_csv(table, scratch / "csv" / f"{source.stem}.csv")
-
-
-def profile(data, output, flags):
-    """Seconds, and the peak of resident memory in MB."""
-    command = [sys.executable, "-m", "beamgauge", "profile", data, "-o", output, *flags]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"profiling {data} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    pyarrow.parquet.write_table(table, scratch / "Parquet" / f"{source.stem}.parquet")
+    pyarrow.csv.write_csv(table, scratch / "CSV" / f"{source.stem}.csv")
 
 
 def summary(output):
@@ -66,40 +53,29 @@ def summary(output):
     return found
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("workloads", type=Path)
-    parser.add_argument("--passes", type=int, default=3)
-    parser.add_argument("--workers")
-    given = parser.parse_args()
-    flags = ["--workers", given.workers] if given.workers else []
-
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        data = {name: scratch / name for name in FORMATS} | {"tfrecord": given.workloads / "taxi"}
-        for name in FORMATS:
-            (scratch / name).mkdir()
-        with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts at its parent's.
-            for source in sorted(data["tfrecord"].iterdir()):
-                pool.submit(write_tables, source, scratch).result()
-        runs = {name: [] for name in FORMATS}
-        for _ in range(given.passes):
-            for name in FORMATS:
-                runs[name].append(profile(data[name], scratch / "out" / name, flags))
-        summaries = {name: summary(scratch / "out" / name) for name in FORMATS}
-
-    for name, found in summaries.items():
-        for feature, (values, mean) in summaries["tfrecord"].items():
+def measure(data: Path, scratch: Path) -> dict[str, str]:
+    tables = {name: scratch / name for name in ("Parquet", "CSV")}
+    for folder in tables.values():
+        folder.mkdir()
+    with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts at its parent's.
+        for source in sorted(data.iterdir()):
+            pool.submit(write_tables, source, scratch).result()
+    costs = {
+        name: cost_of(*BEAMGAUGE, "profile", folder, "-o", scratch / "out" / name, repeats=REPEATS)
+        for name, folder in {"TFRecord": data, **tables}.items()
+    }
+    expected = summary(scratch / "out/TFRecord")
+    for name in tables:
+        found = summary(scratch / "out" / name)
+        for feature, (values, mean) in expected.items():
             if found[feature][0] != values or not math.isclose(
                 found[feature][1], mean, rel_tol=1e-6
             ):
-                sys.exit(f"{name} and tfrecord disagree on {feature}")
-    best = {name: [min(figures) for figures in zip(*runs[name], strict=True)] for name in FORMATS}
-    print(f"{'':10}{'seconds':>9}{'speed':>8}{'peak MB':>9}{'memory':>8}")
-    for name, (seconds, peak) in best.items():
-        speed, memory = best["tfrecord"][0] / seconds, peak / best["tfrecord"][1]
-        print(f"{name:10}{seconds:9.2f}{speed:7.2f}x{peak:9.0f}{memory:7.2f}x")
+                sys.exit(f"{name} and TFRecord disagree on {feature}")
+    usual = costs["TFRecord"].seconds
+    speeds = {f"Speed of {name}": f"{usual / cost.seconds:.2f}" for name, cost in costs.items()}
+    return speeds | {f"Peak MB of {name}": f"{cost.megabytes:.0f}" for name, cost in costs.items()}
 
 
 if __name__ == "__main__":
-    main()
+    tabulate(__doc__, measure, ["taxi"])
