@@ -26,6 +26,13 @@ def quarantine(demo, data=None):
     return ["validate", data or demo / "data/today", "--schema", schema, "--quarantine"]
 
 
+def repeated(demo, times, folder):
+    """One large file."""
+    path = folder / "rentals.tfrecord"
+    path.write_bytes(b"".join(shard.read_bytes() for shard in demo.glob("data/today/*")) * times)
+    return path
+
+
 def exact_facts(folder):
     """All that is not read off a sketch, and so does not depend on how the work was split."""
     results = ResultsFolder(folder)
@@ -51,12 +58,18 @@ def exact_facts(folder):
 
 
 class SameAsLocal:
-    """A subclass says where to run, in a fixture named `flags`."""
+    """A subclass says where to run, in a fixture named `flags`, with a parallelism of 2."""
 
     @pytest.mark.parametrize("job", [profile, sliced, quarantine])
     def test_results(self, job, flags, beamgauge, cli, demo, tmp_path):
         local = cli(*job(demo), "-o", tmp_path / "local")
         beamgauge(*job(demo), "-o", tmp_path / "remote", *flags).exits(local.status)
+        assert exact_facts(tmp_path / "remote") == exact_facts(tmp_path / "local")
+
+    def test_one_file_that_is_cut_for_two_readers(self, flags, beamgauge, cli, demo, tmp_path):
+        job = quarantine(demo, repeated(demo, 10, tmp_path))
+        beamgauge(*job, "-o", tmp_path / "remote", *flags).exits(1)
+        cli(*job, "-o", tmp_path / "local", "--workers=1")
         assert exact_facts(tmp_path / "remote") == exact_facts(tmp_path / "local")
 
     def test_the_streaming_monitor(self, flags, start, demo, tmp_path):

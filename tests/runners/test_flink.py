@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import requests
 import yaml
-from runners.jobs import SameAsLocal, exact_facts, profile, quarantine
+from runners.jobs import SameAsLocal, exact_facts, profile, quarantine, repeated
 from runners.processes import INSTALLED, wait_for
 
 CONFIG = yaml.safe_load((Path(__file__).resolve().parents[2] / "configs/flink.yaml").read_text())
@@ -70,9 +70,7 @@ def cluster(start):
 
 @pytest.fixture(scope="module")
 def large_file(demo, tmp_path_factory):
-    path = tmp_path_factory.mktemp("large") / "rentals.tfrecord"
-    path.write_bytes(b"".join(shard.read_bytes() for shard in demo.glob("data/today/*")) * 400)
-    return path
+    return repeated(demo, 400, tmp_path_factory.mktemp("large"))
 
 
 def test_embedded(beamgauge, demo, tmp_path):

@@ -6,7 +6,7 @@ import apache_beam as beam
 import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability import portable_runner
-from runners.jobs import SameAsLocal, profile
+from runners.jobs import SameAsLocal, exact_facts, profile
 from runners.processes import INSTALLED, is_listening, wait_for
 
 import beamgauge as bg
@@ -19,7 +19,17 @@ AT_PRISM = f"--prism_location={INSTALLED / 'prism'}"
 class TestCommands(SameAsLocal):
     @pytest.fixture
     def flags(self, external_workers):
-        return ["--runner=PrismRunner", AT_PRISM, *external_workers]
+        return ["--runner=PrismRunner", AT_PRISM, "--parallelism=2", *external_workers]
+
+
+def test_a_job_outlives_its_command_on_a_job_server_of_ones_own(
+    start, external_workers, beamgauge, demo, tmp_path
+):
+    start(INSTALLED / "prism", "--job_port=8073", "--serve_http=false", port=8073)
+    flags = "--runner=PortableRunner", "--job_endpoint=localhost:8073", *external_workers
+    beamgauge(*profile(demo), "-o", tmp_path, *flags, "--no-wait").exits(0)
+    wait_for((tmp_path / "manifest.json").exists)
+    assert exact_facts(tmp_path) == exact_facts(demo / "train")
 
 
 def test_the_command_leaves_no_job_server_behind(beamgauge, demo, tmp_path):
