@@ -1,3 +1,5 @@
+from typing import Any
+
 import apache_beam as beam
 import pyarrow as pa
 import pytest
@@ -79,7 +81,10 @@ def test_what_a_transform_of_results_cannot_take_goes_to_the_error_handler(tmp_p
             (one, bg.ValidateStatistics(schema, "NO_SUCH_ENVIRONMENT")),
             (twice, bg.MergeDatasetFeatureStatisticsList()),
             (schema, bg.WriteSchema(unwritable)),
-            (p | beam.Create([b"a", None]), bg.WriteRecords(tmp_path / "records")),
+            (
+                p | beam.Create([b"a", None]).with_output_types(Any),
+                bg.WriteRecords(tmp_path / "records"),
+            ),
         ]
         with CollectingErrorHandler() as handler:
             *outputs, shards = (seen(given | t.with_error_handler(handler)) for given, t in cases)
