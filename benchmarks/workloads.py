@@ -165,7 +165,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(WORKLOADS))
     parser.add_argument("--taxi", type=Path, required=True, metavar="TRIPS")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     for name in args.names or WORKLOADS:
         generate, count = WORKLOADS[name]
         generate = partial(generate, source=args.taxi) if name == "taxi" else generate
