@@ -17,6 +17,12 @@ DIRECTIVES = {
 }
 # Fused multiply-adds would round the compensated sums differently from one CPU to the next.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+# Cython's error handling makes small functions look too large for GCC to inline. Clang ignores it.
+INLINING = [
+    "--param=max-inline-insns-single=1500",
+    "--param=large-function-growth=1000",
+    "--param=inline-unit-growth=400",
+]
 
 
 class BuildWithRecipe(build_py):
@@ -41,7 +47,7 @@ def kernels() -> list[Extension]:
             f"beamgauge.kernels.{source.stem}",
             [source.as_posix()],
             include_dirs=["kernels"],
-            extra_compile_args=FLAGS,
+            extra_compile_args=FLAGS + INLINING if source.stem == "decoding" else FLAGS,
         )
         for source in sorted(Path("kernels").glob("*.pyx"))
     ]

@@ -56,7 +56,7 @@ class Filler:
         orders = []
         for column, weight, as_text in self._readings(profile, block):
             of_rows = weights[weight] if weight else None
-            about = column.path, column.kind, len(column.levels), bool(weight), as_text
+            about = column.path, column.kind, column.depth, bool(weight), as_text
             present = parts
             if not is_whole:
                 present = [
@@ -86,7 +86,7 @@ class Filler:
         for column in block.columns:
             forms = [(column, False)]
             if column.path in self._categorical and column.kind in NUMERIC:
-                forms.append((column._replace(values=_digits(np.asarray(column.values))), True))
+                forms.append((column.replace(values=_digits(np.asarray(column.values))), True))
             for form, as_text in forms:
                 yield form, None, as_text
                 if is_weighted and (weight := profile.settings.weight_of(column.path)):

@@ -121,4 +121,4 @@ def _without_missing(column: Column) -> Column:
     if is_kept.all():
         return column
     levels = *outer, Level(slots, offsets_of(is_kept)[offsets])
-    return column._replace(levels=levels, values=values[np.flatnonzero(is_kept)])
+    return column.replace(levels=levels, values=values[np.flatnonzero(is_kept)])

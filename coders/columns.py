@@ -1,8 +1,8 @@
 """Sparse columns, whose cost follows the values that are present."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -103,7 +103,8 @@ class Level(NamedTuple):
         return np.searchsorted(self.offsets, items, "right") - 1
 
 
-class Column(NamedTuple):
+@dataclass(eq=False)
+class Column:
     """One feature's values of one kind: int64, float32, float64 or Strings.
 
     A STRUCT has levels but no values. Its children are columns of their own, with a list for each
@@ -115,9 +116,18 @@ class Column(NamedTuple):
     levels: tuple[Level, ...]
     values: Values
 
+    built: Any = field(default=None, init=False)  # As kernels take it, if one of them made it.
+
     @property
     def rows(self) -> Indices:
         return self.levels[0].slots
+
+    @property
+    def depth(self) -> int:
+        return self.built.depth if self.built else len(self.levels)
+
+    def replace(self, **changes: Any) -> "Column":
+        return replace(Column(self.path, self.kind, self.levels, self.values), **changes)
 
     def rows_of_lists(self, lists: Indices, depth: int = -1) -> Indices:
         """The rows that these lists, of the level at `depth`, belong to."""

@@ -1,7 +1,7 @@
 """Serialized Examples and SequenceExamples to Blocks."""
 
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,11 +11,31 @@ from ..core.locations import Damage, Location
 from ..core.options import MAX_FEATURES
 from ..core.paths import SEQUENCE, FeaturePath
 from ..kernels import decoding as kernel
+from ..kernels.built import Built
 from .blocks import Block
-from .columns import Column, Level, Strings, one_for_each_row
+from .columns import Column, Level, Strings, Values, one_for_each_row
 from .records import Origins, Records
 
 _KINDS = tuple(Kind)
+
+
+class _Decoded(Column):
+    """Its arrays are made on first use."""
+
+    def __init__(self, built: Built) -> None:
+        self.path, self.kind, self.built = _path(built.key), _KINDS[built.kind], built
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return Column, (self.path, self.kind, self.levels, self.values)
+
+    @cached_property
+    def levels(self) -> tuple[Level, ...]:  # type: ignore[override]
+        return tuple(map(Level._make, self.built.arrays()[0]))
+
+    @cached_property
+    def values(self) -> Values:  # type: ignore[override]
+        _, numbers, text = self.built.arrays()
+        return numbers if text is None else Strings(numbers, text)
 
 
 def decode_block(
@@ -52,15 +72,7 @@ def decode_block(
         sound = np.delete(np.arange(len(records)), [index for index, _ in faults])
         records, origins = records.take(sound), origins and origins.take(sound)
 
-    columns = [
-        Column(
-            _path(key),
-            _KINDS[kind],
-            tuple(map(Level._make, levels)),
-            values if text is None else Strings(values, text),
-        )
-        for key, kind, levels, values, text in decoded
-    ]
+    columns: list[Column] = list(map(_Decoded, decoded))
     if has_lists and (only is None or any(path[:1] == SEQUENCE for path in only)):
         columns.append(one_for_each_row(SEQUENCE, Kind.STRUCT, len(records)))
     unwanted = tuple(map(_path, passed_over))

@@ -80,7 +80,7 @@ class _Encoder:
                     f"lists of them or, in a SequenceExample's {SEQUENCE}, lists of lists"
                 )
             if column.kind == Kind.FLOAT:
-                column = column._replace(values=np.asarray(column.values, np.float32))
+                column = column.replace(values=np.asarray(column.values, np.float32))
             (lists if len(column.path) > 1 else context).append((column.path[-1].encode(), column))
         offsets, data = encode(batch.num_rows, context, lists if self._feature_lists else None)
         return Strings(offsets, data).tolist()

@@ -1,14 +1,11 @@
 from typing import Any, TypeAlias
 
-import numpy as np
+from .built import Built
 
 _Key: TypeAlias = tuple[bool, str]
-_Column: TypeAlias = tuple[
-    _Key, int, list[tuple[np.ndarray, np.ndarray]], np.ndarray, np.ndarray | None
-]
 
 class TooManyFeatures(Exception): ...
 
 def decode(
     records: Any, with_lists: bool, wanted: list[tuple[bool, bytes]] | None, max_features: int
-) -> tuple[list[_Column], list[_Key], list[tuple[int, str]], bool]: ...
+) -> tuple[list[Built], list[_Key], list[tuple[int, str]], bool]: ...

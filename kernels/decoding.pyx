@@ -6,19 +6,18 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from .builders cimport (
-    Builder, Series, add_list, add_pack, add_values, append, drop_loose_values, drop_row, latest,
-    value_count,
+    Builder, Lists, add_list, add_pack, add_values, discard, drop_loose_values, drop_row, latest,
+    new_builder, value_count,
 )
-from .layout cimport BYTES, FLOAT, NO_KIND, Kind, Spans, borrow_spans
-from .memory cimport BYTE, FLOAT32, INT64, Vector, allocate, extend, hand_over, push, release, room
-from .names cimport Feature, Features, Name, introduce, resize, slot_of, spell
+from .built cimport Built, Counting
+from .layout cimport NO_KIND, Kind, Spans, borrow_spans
+from .memory cimport INT64, Vector, extend, hand_over, push, release, room
+from .names cimport Feature, Features, Name, at_first_try, introduce, resize, slot_of, spell
 from .text cimport is_utf8
 from .wire cimport (
     BAD_NAME, FIELD_1, FIELD_2, FIELD_3, SLACK, SOUND, Fault, Field, Span, body, give_up,
     is_sole_field, read_field,
 )
-
-import numpy as np
 
 CAUSES = (
     None,
@@ -42,7 +41,6 @@ cdef class Decoder:
     cdef Fault fault
     cdef bint with_lists, wants_all, saw_lists
     cdef Vector faults, padded
-    cdef object counting
 
     def __cinit__(self):
         resize(&self.features, 512)
@@ -52,19 +50,13 @@ cdef class Decoder:
         for i in range(self.features.mask + 1 if self.features.slots else 0):
             if self.features.slots[i]:
                 for column in self.features.slots[i].columns:
-                    if column:
-                        for level in range(2):
-                            release(&column.slots[level].stored)
-                            release(&column.offsets[level].stored)
-                        release(&column.values)
-                        release(&column.text)
-                        free(column)
+                    discard(column)
                 free(self.features.slots[i])
         free(self.features.slots)
         release(&self.faults)
         release(&self.padded)
 
-    cdef inline Feature* find(self, Span key, bint is_list) except? NULL nogil:
+    cdef Feature* find(self, Span key, bint is_list) except? NULL nogil:
         """The feature of this name, or NULL after a fault."""
         cdef Name name
         spell(&name, key.start, key.end - key.start, is_list)
@@ -80,7 +72,11 @@ cdef class Decoder:
 
     cdef inline Feature* enter(self, Span key, bint is_list) except? NULL nogil:
         """The feature of a map entry, ready for its values; or NULL if they are not to be read."""
-        cdef Feature* feature = self.find(key, is_list)
+        cdef Name name
+        spell(&name, key.start, key.end - key.start, is_list)
+        cdef Feature* feature = at_first_try(&self.features, &name)
+        if not feature:
+            feature = self.find(key, is_list)
         if not feature or not feature.wanted:
             return NULL
         if feature.last_record == self.record:  # The last entry with a key replaces the others.
@@ -89,16 +85,9 @@ cdef class Decoder:
         return feature
 
     cdef inline Builder* column(self, Feature* feature, Kind kind) except NULL nogil:
-        cdef Builder* column = feature.columns[<int>kind]
-        if not column:
-            column = feature.columns[<int>kind] = <Builder*>allocate(sizeof(Builder))
-            column.kind, column.leaf = kind, feature.name.is_list
-            append(&column.offsets[0], 0)
-            if feature.name.is_list:
-                append(&column.offsets[1], 0)
-            if kind == BYTES:
-                push(&column.values, 0)
-        return column
+        if not feature.columns[<int>kind]:
+            feature.columns[<int>kind] = new_builder(kind, feature.name.is_list)
+        return feature.columns[<int>kind]
 
     cdef void forget_row(self, Feature* feature) noexcept nogil:
         cdef Builder* column
@@ -126,19 +115,20 @@ cdef class Decoder:
             if field.tag == FIELD_2:
                 kind = self.read_values(feature, body(field), kind)
         cdef Builder* column = self.column(feature, <Kind>kind)
-        return add_list(column, 0, self.row, value_count(column))
+        return add_list(&column.levels[0], self.row, value_count(column, <Kind>kind))
 
     cdef inline int read_step(self, Feature* feature, Span step) except -1 nogil:
         cdef Kind kind = usual_kind(step)
         if kind == NO_KIND:
             return self.read_values(feature, step, NO_KIND)
-        add_pack(self.column(feature, kind), Span(step.start + 4, step.end), &self.fault)
+        add_pack(self.column(feature, kind), kind, Span(step.start + 4, step.end), &self.fault)
         return kind
 
     cdef int read_feature_list(self, Feature* feature, Span entry) except -1 nogil:
         cdef Field field = Field(0, NULL, entry.start), step
         cdef Builder* column
-        cdef int64_t steps = 0
+        cdef Lists* rows
+        cdef int64_t steps = 0, slot
         cdef int kind, kinds = 0
         while field.end < entry.end:
             field = read_field(field.end, entry.end, &self.fault)
@@ -150,12 +140,13 @@ cdef class Decoder:
                     if kind != NO_KIND:
                         kinds |= 1 << kind
                         column = feature.columns[kind]
-                        add_list(column, 1, latest(&column.offsets[0]) + steps, value_count(column))
+                        slot = latest(&column.levels[0].offsets) + steps
+                        add_list(&column.levels[1], slot, value_count(column, <Kind>kind))
                     steps += 1
         for kind in range(4):
             if (kinds or 1 << NO_KIND) & 1 << kind:
-                column = self.column(feature, <Kind>kind)
-                add_list(column, 0, self.row, latest(&column.offsets[0]) + steps)
+                rows = &self.column(feature, <Kind>kind).levels[0]
+                add_list(rows, self.row, latest(&rows.offsets) + steps)
         return 0
 
     cdef int read_entry(self, Span entry, bint is_list) except -1 nogil:
@@ -174,20 +165,21 @@ cdef class Decoder:
         return self.read_feature(feature, entry)
 
     cdef inline int read_usual_entry(self, Span entry) except -1 nogil:
-        """A short feature as every writer writes it, a key and then one pack. False for another."""
+        """A short feature as every writer writes it: a key, and one pack or none. Else False."""
         cdef const uint8_t* at = entry.start
-        if not ((at[0] == FIELD_1) & (at[1] + 8 <= entry.end - at) & (entry.end - at < 0x80)):
+        if not ((at[0] == FIELD_1) & (at[1] + 4 <= entry.end - at) & (entry.end - at < 0x80)):
             return False
         cdef Span key = Span(at + 2, at + 2 + at[1])
         cdef Kind kind = usual_kind(Span(key.end + 2, entry.end))
-        if kind == NO_KIND or not is_sole_field(key.end, entry.end, FIELD_2):
+        if not is_sole_field(key.end, entry.end, FIELD_2) or kind == NO_KIND and key.end[1]:
             return False
         cdef Feature* feature = self.enter(key, False)
         cdef Builder* column
         if feature:
             column = self.column(feature, kind)
-            add_pack(column, Span(key.end + 6, entry.end), &self.fault)
-            add_list(column, 0, self.row, value_count(column))
+            if kind != NO_KIND:
+                add_pack(column, kind, Span(key.end + 6, entry.end), &self.fault)
+            add_list(&column.levels[0], self.row, value_count(column, kind))
         return True
 
     cdef int read_record(self, const uint8_t* start, const uint8_t* end) except -1 nogil:
@@ -225,8 +217,10 @@ cdef class Decoder:
 
     cdef tuple finish(self):
         cdef list columns = [], passed_over = []
+        cdef Counting counting = Counting()
         cdef Feature* feature
         cdef Builder* column
+        cdef int kind
         for i in range(self.features.mask + 1):
             feature = self.features.slots[i]
             if not feature:
@@ -235,28 +229,16 @@ cdef class Decoder:
             key = feature.name.is_list, name
             if not feature.wanted:
                 passed_over.append(key)
-            for column in feature.columns:
-                if column and column.slots[0].count:
-                    columns.append((key, <int>column.kind, *self.finish_column(column)))
+            for kind in range(4):
+                column = feature.columns[kind]
+                if not column or not column.levels[0].slots.count:
+                    continue
+                if kind == NO_KIND and column.leaf == 0:  # Named, but null in every row.
+                    drop_row(column, 0)
+                feature.columns[kind] = NULL
+                columns.append(Built.adopt(column, key, counting))
         faults = hand_over(&self.faults, INT64).reshape(-1, 2).tolist()
         return columns, passed_over, [(at, CAUSES[cause]) for at, cause in faults], self.saw_lists
-
-    cdef tuple finish_column(self, Builder* column):
-        if column.kind == NO_KIND and column.leaf == 0:  # Named, but null in every row.
-            drop_row(column, 0)
-        levels = [
-            (self.finish_series(&column.slots[level]), self.finish_series(&column.offsets[level]))
-            for level in range(column.leaf + 1)
-        ]
-        values = hand_over(&column.values, FLOAT32 if column.kind == FLOAT else INT64)
-        return levels, values, hand_over(&column.text, BYTE) if column.kind == BYTES else None
-
-    cdef object finish_series(self, Series* series):
-        if series.stored.size:
-            return hand_over(&series.stored, INT64)
-        if self.counting is None or len(self.counting) < series.count:
-            self.counting = np.arange(max(series.count, self.row + 1))
-        return self.counting[:series.count]
 
 
 cdef inline Kind usual_kind(Span message) noexcept nogil:
@@ -271,9 +253,8 @@ def decode(records, bint with_lists, wanted, int64_t max_features):
     """Decode the well-formed records, which become rows 0, 1, 2 and so on.
 
     A feature's key is (whether it is a feature list, its name); `wanted` is a list of keys with
-    encoded names, or None for all. Gives the columns as (key, kind, levels, values, text), the
-    keys that were not wanted, (index, cause) for each malformed record, and whether any record
-    had feature lists.
+    encoded names, or None for all. Gives the Built columns, the keys that were not wanted,
+    (index, cause) for each malformed record, and whether any record had feature lists.
     """
     cdef Spans spans = borrow_spans(records)
     cdef Decoder decoder = Decoder()

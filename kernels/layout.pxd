@@ -45,6 +45,13 @@ cdef struct Column:
     Values values
 
 
+cdef class Trusted:
+    cdef readonly Kind kind
+    cdef readonly int depth
+    cdef Level levels[2]
+    cdef Values values
+
+
 cdef Spans borrow_spans(object records) except *
 cdef Values borrow_values(object values) except *
 cdef int borrow_column(object source, Column* column) except -1
@@ -52,7 +59,9 @@ cdef int borrow_column(object source, Column* column) except -1
 
 cdef inline int64_t first_from(const Level* level, int64_t slot) noexcept nogil:
     """The index of the first list at `slot` or after it."""
-    cdef int64_t low = 0, high = level.count, middle
+    cdef int64_t low = 0, high = level.count, middle = slot - level.slots[0] if high else 0
+    if 0 < middle < high and level.slots[middle - 1] < slot <= level.slots[middle]:
+        return middle  # As it is where no list is null.
     while low < high:
         middle = (low + high) // 2
         if level.slots[middle] < slot:

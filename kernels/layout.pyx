@@ -7,6 +7,10 @@ from .memory cimport BYTE, INT64, borrow, borrow_as
 MAX_DEPTH = DEEPEST
 
 
+cdef class Trusted:
+    """A column that a kernel has built, which needs no check."""
+
+
 cdef int require(bint holds) except -1:
     if not holds:
         raise ValueError("offsets do not fit the data that they point into")
@@ -54,6 +58,11 @@ cdef Values borrow_values(object values) except *:
 
 
 cdef int borrow_column(object source, Column* column) except -1:
+    cdef Trusted built = source.built
+    if built is not None:
+        column.kind, column.depth, column.values = built.kind, built.depth, built.values
+        column.levels[0], column.levels[1] = built.levels[0], built.levels[1]
+        return 0
     cdef tuple levels = source.levels
     cdef Array slots, offsets
     cdef int depth

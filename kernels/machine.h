@@ -1,4 +1,4 @@
-/* What Cython cannot say: unaligned loads, wide multiplication, and the CPU's CRC instruction. */
+/* What Cython cannot say: unaligned loads, vectors, wide multiplication, and CRCs in hardware. */
 #ifndef BEAMGAUGE_MACHINE_H
 #define BEAMGAUGE_MACHINE_H
 
@@ -16,6 +16,24 @@ static inline uint32_t load32(const void *at) { uint32_t word; memcpy(&word, at,
 #define trailing_zeros __builtin_ctzll
 #define leading_zeros __builtin_clzll
 #define prefetch __builtin_prefetch
+
+/* Two doubles to an instruction, which every 64-bit processor can do. */
+typedef double Pair __attribute__((vector_size(16)));
+typedef int64_t PairMask __attribute__((vector_size(16)));
+static inline Pair pair(double a, double b) { return (Pair){a, b}; }
+static inline double half(Pair both, int which) { return both[which]; }
+static inline Pair either(PairMask mask, Pair a, Pair b) {
+    return (Pair)((mask & (PairMask)a) | (~mask & (PairMask)b));
+}
+#if defined(__SSE2__) && !defined(BEAMGAUGE_PORTABLE)
+#include <emmintrin.h>
+#define lesser _mm_min_pd
+#define greater _mm_max_pd
+#else
+static inline Pair lesser(Pair a, Pair b) { return either((PairMask)(a < b), a, b); }
+static inline Pair greater(Pair a, Pair b) { return either((PairMask)(a > b), a, b); }
+#endif
+static inline Pair one_if_zero(Pair a) { return either((PairMask)(a == 0), pair(1, 1), (Pair){0}); }
 
 /* The two halves of a 128-bit product, combined by exclusive or. */
 static inline uint64_t fold(uint64_t a, uint64_t b) {

@@ -25,6 +25,7 @@ cdef Array borrow(object source) except *
 cdef Array borrow_as(object source, Element element) except *
 cdef void* allocate(int64_t size) except NULL nogil
 cdef int grow(Vector* vector, int64_t extra) except -1 nogil
+cdef void trim(Vector* vector) noexcept nogil
 cdef void release(Vector* vector) noexcept nogil
 cdef object hand_over(Vector* vector, Element element)
 

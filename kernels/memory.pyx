@@ -60,6 +60,12 @@ cdef int grow(Vector* vector, int64_t extra) except -1 nogil:
     return 0
 
 
+cdef void trim(Vector* vector) noexcept nogil:
+    cdef void* data = realloc(vector.data, vector.size + 1)
+    if data:
+        vector.data, vector.capacity = <uint8_t*>data, vector.size + 1
+
+
 cdef void release(Vector* vector) noexcept nogil:
     free(vector.data)
     vector[0] = Vector(NULL, 0, 0)
@@ -78,7 +84,8 @@ cdef class Owner:
 
 cdef object hand_over(Vector* vector, Element element):
     """Move the vector's content into a NumPy array, and leave the vector empty."""
-    room(vector, 0)
+    if not vector.data:
+        grow(vector, 0)
     cdef Owner owner = Owner.__new__(Owner)
     owner.vector = vector[0]
     vector[0] = Vector(NULL, 0, 0)

@@ -5,12 +5,22 @@ Squares are taken about the running mean and merged by Chan's formula. That mean
 the first value, in the values' own type, so a large offset does not spoil a small deviation.
 """
 
-from libc.math cimport INFINITY, fabs, sqrt
+from libc.math cimport INFINITY, fabs, llround, sqrt
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 
 from .feeding cimport Sink
 from .layout cimport Column
 from .memory cimport FLOAT32, FLOAT64, INT64
+
+
+cdef extern from "machine.h" nogil:
+    ctypedef double Pair  # Arithmetic works on both halves.
+    Pair pair(double first, double second)
+    double half(Pair both, int which)
+    Pair lesser(Pair a, Pair b)
+    Pair greater(Pair a, Pair b)
+    Pair one_if_zero(Pair a)
+
 
 ctypedef fused Real:
     float
@@ -18,6 +28,7 @@ ctypedef fused Real:
 
 cdef enum:
     CHUNK = 512  # The mean catches up after so many values.
+    SMALL = 1 << 25  # The squares of a chunk's gaps then add up to less than 2**63.
 
 cdef double TWO_TO_32 = 4294967296.0
 
@@ -71,6 +82,8 @@ cdef class Moments(Sink):
     ) noexcept nogil:
         if not self.weight:
             self.int_anchor = values[0]
+        if not weights and self.add_small_ints(values, count):
+            return
         cdef int64_t low = self.int_low, high = self.int_high, i, upper, lower, zeros = 0
         cdef int64_t anchor_upper = self.int_anchor >> 32
         cdef int64_t anchor_lower = self.int_anchor & 0xFFFFFFFFLL
@@ -93,6 +106,27 @@ cdef class Moments(Sink):
         self.zeros += zeros
         self.total = plus(plus(self.total, uppers * TWO_TO_32), lowers)
         self.recenter(added, gaps, squares)
+
+    cdef bint add_small_ints(self, const int64_t* values, int64_t count) noexcept nogil:
+        """The usual case, in integers. False, and nothing done, if their sums could overflow."""
+        cdef int64_t low = self.int_low, high = self.int_high, zeros = 0, total = 0, squares = 0
+        cdef int64_t center, gaps, i
+        for i in range(count):
+            low, high = min(low, values[i]), max(high, values[i])
+        if low < -SMALL or high > SMALL:
+            return False
+        center = llround(self.int_anchor + self.shift)
+        for i in range(count):
+            zeros += values[i] == 0
+            total += values[i]
+            squares += (values[i] - center) * (values[i] - center)
+        self.int_low, self.int_high = low, high
+        self.zeros += zeros
+        self.total = plus(self.total, total)
+        cdef double rest = self.shift - (center - self.int_anchor)
+        gaps = total - count * center
+        self.recenter(count, gaps - count * rest, squares - rest * (2 * gaps - count * rest))
+        return True
 
     cdef void recenter(self, double weight, double gaps, double squares) noexcept nogil:
         """Take in values whose gaps to the mean, and the squares of those, add up as given."""
@@ -170,9 +204,40 @@ cdef class Moments(Sink):
         self.negative_infinities, self.positive_infinities = state["infinities"]
 
 
+cdef int64_t add_pairs(Moments self, const Real* values, int64_t count) noexcept nogil:
+    """The usual case, two values at a time. Gives how many it took: none, unless all are finite."""
+    cdef Pair anchor = pair(self.real_anchor, self.real_anchor)
+    cdef Pair shift = pair(self.shift, self.shift)
+    cdef Pair low = anchor, high = anchor, zeros = pair(0, 0), value, gap, total, taken
+    cdef Pair gaps = zeros, squares = zeros, total_high = zeros, total_low = zeros
+    cdef int64_t i
+    cdef int which
+    for i in range(count // 2):
+        value = pair(values[2 * i], values[2 * i + 1])
+        low, high, zeros = lesser(low, value), greater(high, value), zeros + one_if_zero(value)
+        total = total_high + value
+        taken = total - total_high
+        total_low += (total_high - (total - taken)) + (value - taken)
+        total_high = total
+        gap = value - anchor - shift
+        gaps += gap
+        squares += gap * gap
+    if not half(squares, 0) + half(squares, 1) < INFINITY:
+        return 0
+    for which in range(2):
+        self.real_low = min(self.real_low, half(low, which))
+        self.real_high = max(self.real_high, half(high, which))
+        self.zeros += half(zeros, which)
+        self.total = plus(plus(self.total, half(total_high, which)), half(total_low, which))
+    count -= count % 2
+    self.recenter(count, half(gaps, 0) + half(gaps, 1), half(squares, 0) + half(squares, 1))
+    return count
+
+
 cdef void add_reals(
     Moments self, const Real* values, const double* weights, int64_t count
 ) noexcept nogil:
+    cdef int64_t first = add_pairs(self, values, count) if self.weight and not weights else 0
     if not self.weight and fabs(values[0]) < INFINITY:
         self.real_anchor = values[0]
     cdef double low = self.real_low, high = self.real_high
@@ -180,7 +245,7 @@ cdef void add_reals(
     cdef double gaps = 0, squares = 0, added = 0, value, weight, gap
     cdef Sum total = self.total
     cdef int64_t i, zeros = 0
-    for i in range(count):
+    for i in range(first, count):
         value, weight = values[i], weights[i] if weights else 1
         if not weight:
             continue

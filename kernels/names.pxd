@@ -43,23 +43,34 @@ cdef inline void spell(Name* name, const uint8_t* text, int64_t size, bint is_li
     name.size, name.is_list, name.text = size, is_list, text
 
 
-cdef inline Feature** slot_of(const Features* features, const Name* name) noexcept nogil:
-    """Where the feature of this name is, or belongs."""
-    cdef uint64_t differs, i = fold(
-        fold(
-            name.head[0] ^ 0x243F6A8885A308D3ULL, name.head[1] ^ 0xA4093822299F31D1ULL
-        ) + name.size,
+cdef inline uint64_t hash_head(const Name* name) noexcept nogil:
+    return fold(
+        fold(name.head[0] ^ 0x243F6A8885A308D3ULL, name.head[1] ^ 0xA4093822299F31D1ULL),
         fold(name.head[2] ^ 0x452821E638D01377ULL, name.head[3] ^ 0xC0AC29B7C97C50DDULL),
     )
+
+
+cdef inline bint start_alike(const Name* one, const Name* other) noexcept nogil:
+    cdef uint64_t differs = (one.size ^ other.size) | (one.is_list ^ other.is_list)
+    cdef int i
+    for i in range(4):
+        differs |= one.head[i] ^ other.head[i]
+    return not differs
+
+
+cdef inline Feature* at_first_try(const Features* features, const Name* name) noexcept nogil:
+    """The feature, if its name is short and its slot is the first that it could be in."""
+    cdef Feature* feature = features.slots[hash_head(name) & features.mask]
+    return feature if feature and name.size <= SLACK and start_alike(name, &feature.name) else NULL
+
+
+cdef inline Feature** slot_of(const Features* features, const Name* name) noexcept nogil:
+    """Where the feature of this name is, or belongs."""
+    cdef uint64_t i = hash_head(name) if name.size <= SLACK else hash_text(name.text, name.size)
     cdef const Name* other
-    if name.size > SLACK:
-        i = hash_text(name.text, name.size)
     while features.slots[i & features.mask]:
         other = &features.slots[i & features.mask].name
-        differs = (name.head[0] ^ other.head[0]) | (name.head[1] ^ other.head[1])
-        differs |= (name.head[2] ^ other.head[2]) | (name.head[3] ^ other.head[3])
-        differs |= (name.size ^ other.size) | (name.is_list ^ other.is_list)
-        if not differs and (name.size <= SLACK or memcmp(name.text, other.text, name.size) == 0):
+        if start_alike(name, other) and memcmp(name.text, other.text, name.size) == 0:
             break
         i += 1
     return features.slots + (i & features.mask)

@@ -21,7 +21,7 @@ cdef class Ranks(Sink):
     cdef double toss(self) noexcept nogil
     cdef int add(self, int64_t key, double weight) except -1 nogil
     cdef int make_room(self) except -1 nogil
-    cdef int add_value(self, const Values* values, int64_t index, double weight) except -1 nogil
+    cdef int pick(self, const Values* values, int64_t* first, Item* batch) noexcept nogil
     cdef void next_stratum(self) noexcept nogil
     cdef int drain(self) except -1 nogil
     cdef int absorb(self, const Item* items, int64_t count) except -1 nogil

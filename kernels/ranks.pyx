@@ -15,9 +15,9 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from .layout cimport Column
-from .memory cimport BYTE, FLOAT32, FLOAT64, INT64, allocate, extend, release, room
+from .memory cimport BYTE, FLOAT32, FLOAT64, INT64, allocate, extend, release, room, trim
 from .sorting cimport sort_items
-from .text cimport fold
+from .text cimport fold, prefetch
 
 import numpy as np
 
@@ -28,6 +28,7 @@ cdef enum:
     # Each compression adds to the error, so they come ever more rarely, up to this many values.
     LONGEST_WAIT = 1 << 14
     STRATA = 1 << 18
+    BATCH = 64
 
 cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15ULL
 
@@ -39,8 +40,25 @@ cdef inline int64_t key_of(double value) noexcept nogil:
     return -(bits & 0x7FFFFFFFFFFFFFFFLL) if bits < 0 else bits
 
 
+cdef inline void read_key(const Values* values, Item* item) noexcept nogil:
+    """Replace an index by the key of its value. What is not finite loses its weight."""
+    cdef double value
+    if values.element == INT64:
+        item.key = (<const int64_t*>values.data)[item.key]
+        return
+    if values.element == FLOAT32:
+        value = (<const float*>values.data)[item.key]
+    else:
+        value = (<const double*>values.data)[item.key]
+    item[0] = Item(key_of(value), item.weight if fabs(value) < INFINITY else 0)
+
+
+cdef inline int64_t home_of(int64_t key, int64_t mask) noexcept nogil:
+    return fold(key, GOLDEN) >> 20 & mask
+
+
 cdef inline Item* slot_of(Item* table, int64_t mask, int64_t key) noexcept nogil:
-    cdef int64_t i = fold(key, GOLDEN) >> 20 & mask
+    cdef int64_t i = home_of(key, mask)
     while table[i].key != key and table[i].weight:
         i = i + 1 & mask
     return table + i
@@ -64,25 +82,46 @@ cdef class Ranks(Sink):
 
     cdef int take_in(self, const Column* column) except -1 nogil:
         cdef const Values* values = &column.values
-        cdef int64_t i = 0, skipped
-        cdef double weight
+        cdef int64_t first = 0
+        cdef int count, i
+        cdef Item[BATCH] batch
         if values.element == BYTE:
             raise TypeError("ranks are of numbers")
-        while i < values.count:
+        while first < values.count:  # In three sweeps, so that the cache misses overlap.
+            count = Ranks.pick(self, values, &first, batch)
+            for i in range(count):
+                read_key(values, batch + i)
+            for i in range(count if self.mask > BATCH else 0):
+                prefetch(self.table + home_of(batch[i].key, self.mask))
+            for i in range(count):
+                Ranks.add(self, batch[i].key, batch[i].weight)
+        return 0
+
+    cdef int pick(self, const Values* values, int64_t* first, Item* batch) noexcept nogil:
+        """The indices of the next values to keep, with their weights. Moves `first` past them."""
+        cdef int64_t i = first[0], skipped
+        cdef int count = 0
+        cdef double weight
+        while i < values.count and count < BATCH:
             weight = values.weights[i] if values.weights else 1
             if weight >= self.stride:
-                Ranks.add_value(self, values, i, weight)
-            elif not values.weights and self.until_pick >= 1:
-                skipped = min(<int64_t>self.until_pick, values.count - i)
+                batch[count] = Item(i, weight)
+                count += 1
+                i += 1
+                continue
+            if not values.weights:
+                skipped = min(<int64_t>self.until_pick, values.count - i - 1)
                 self.until_pick -= skipped
-                i += skipped - 1
+                i += skipped
+            if self.until_pick < weight:  # It may be picked again, from the next stratum.
+                batch[count] = Item(i, self.stride)
+                count += 1
+                Ranks.next_stratum(self)
             else:
                 self.until_pick -= weight
-                while self.until_pick < 0:
-                    Ranks.add_value(self, values, i, self.stride)
-                    Ranks.next_stratum(self)
-            i += 1
-        return 0
+                i += 1
+        first[0] = i
+        return count
 
     cdef void next_stratum(self) noexcept nogil:
         # Whole strides keep whole counts whole.
@@ -92,26 +131,15 @@ cdef class Ranks(Sink):
         self.until_pick += self.after_pick + before_pick
         self.after_pick = self.stride - before_pick
 
-    cdef int add_value(self, const Values* values, int64_t index, double weight) except -1 nogil:
-        cdef double value
-        if values.element == INT64:
-            return Ranks.add(self, (<const int64_t*>values.data)[index], weight)
-        if values.element == FLOAT32:
-            value = (<const float*>values.data)[index]
-        else:
-            value = (<const double*>values.data)[index]
-        return Ranks.add(self, key_of(value), weight) if fabs(value) < INFINITY else 0
-
     cdef int add(self, int64_t key, double weight) except -1 nogil:
         cdef Item item = Item(key, weight)
         if not weight > 0:
             return 0
+        if self.exact and 2 * self.used >= self.mask:
+            self.make_room()
         if not self.exact:
             extend(&self.recent, &item, sizeof(Item))
             return self.drain() if self.recent.size >= self.patience * <int64_t>sizeof(Item) else 0
-        if 2 * self.used >= self.mask:
-            self.make_room()
-            return Ranks.add(self, key, weight)
         cdef Item* slot = slot_of(self.table, self.mask, key)
         self.used += slot.weight == 0
         slot.key = key
@@ -119,10 +147,12 @@ cdef class Ranks(Sink):
         return 0
 
     cdef int make_room(self) except -1 nogil:
+        if self.used >= EXACT:
+            self.drain()
+        if not self.exact:
+            return 0
         cdef Item* old = self.table
         cdef int64_t i, size = self.mask + 1 if old else 0, grown = max(8, 4 * size)
-        if self.used >= EXACT:
-            return self.drain()
         self.table = <Item*>allocate(grown * sizeof(Item))
         self.mask = grown - 1
         for i in range(size):
@@ -176,6 +206,7 @@ cdef class Ranks(Sink):
         self.summary.size = kept * sizeof(Item)
         if kept > EXACT:
             self.compress()
+        trim(&self.summary)
         return 0
 
     cdef void compress(self) noexcept nogil:

@@ -4,23 +4,24 @@ cimport cython
 from cpython.ref cimport Py_DECREF, Py_INCREF, PyObject
 from libc.stdint cimport int64_t, uint8_t, uintptr_t
 from libc.stdlib cimport free
-from libc.string cimport memset
 
 from .layout cimport BYTES, NO_KIND, Column, Level, borrow_column
-from .memory cimport BYTE, INT64, Array, Vector, allocate, borrow_as, hand_over, push, release, room
+from .memory cimport INT64, Array, Vector, allocate, borrow, borrow_as, push, release, room
+
+import numpy as np
 
 
 cdef int fill_dense(const Level* level, int64_t size, uint8_t* bits, int64_t* offsets) except -1:
-    cdef int64_t i, slot, end, filled = 0
-    memset(bits, 0, size // 8 + 1)
-    for i in range(level.count + 1):
-        end = level.slots[i] if i < level.count else size
-        if not filled <= end <= size - (i < level.count):
+    """Into zeroed memory. A running maximum fills the gaps, so no branch depends on them."""
+    cdef int64_t i, slot = -1, end = level.offsets[0]
+    for i in range(level.count):
+        if not slot < level.slots[i] < size:
             raise ValueError("slots must ascend, below the size")
-        for slot in range(filled, end + 1):
-            offsets[slot] = level.offsets[i]
-        bits[end >> 3] |= <uint8_t>(i < level.count) << (end & 7)
-        filled = end + 1
+        slot = level.slots[i]
+        offsets[slot + 1] = level.offsets[i + 1]
+        bits[slot >> 3] |= 1 << (slot & 7)
+    for i in range(size + 1):
+        end = offsets[i] = max(end, offsets[i])
     return 0
 
 
@@ -30,18 +31,11 @@ def spread(slots, offsets, int64_t size):
     cdef Level level = Level(
         <const int64_t*>given.data, <const int64_t*>bounds.data, NULL, given.length
     )
-    cdef Vector bitmap = Vector(NULL, 0, 0), dense = Vector(NULL, 0, 0)
     if size < 0 or bounds.length != given.length + 1:
         raise ValueError("there is not one offset more than there are slots")
-    try:
-        fill_dense(
-            &level, size, room(&bitmap, size // 8 + 1), <int64_t*>room(&dense, 8 * (size + 1))
-        )
-        bitmap.size, dense.size = size // 8 + 1, 8 * (size + 1)
-        return hand_over(&bitmap, BYTE), hand_over(&dense, INT64)
-    finally:
-        release(&bitmap)
-        release(&dense)
+    bitmap, dense = np.zeros(size // 8 + 1, np.uint8), np.zeros(size + 1, np.int64)
+    fill_dense(&level, size, <uint8_t*>borrow(bitmap).data, <int64_t*>borrow(dense).data)
+    return bitmap, dense
 
 
 cdef struct ArrowArray:  # As Arrow's C data interface lays it out.

@@ -25,7 +25,7 @@ class FirstSeen(Fields, Statistic):
         return cls() if is_plain else None
 
     def add(self, column: Column, weights: np.ndarray | None, origins: Origins | None) -> None:
-        if origins and len(column.rows) and not (self.location and self.location <= origins.first):
+        if origins and not (self.location and self.location <= origins.first) and len(column.rows):
             self._note(origins[column.rows[0]])
 
     def merge(self, other: Self) -> None:

@@ -81,7 +81,7 @@ def _with_kindless_rows(column: Column, kindless: Column) -> Column:
     shifts = extra.offsets[np.searchsorted(extra.slots, outer.slots)]
     slots = steps.slots + shifts[outer.holders(steps.slots)]
     levels = Level(rows[order], offsets_of(lengths)), Level(slots, steps.offsets)
-    return column._replace(levels=levels)
+    return column.replace(levels=levels)
 
 
 def listed_batch(block: Block) -> pa.RecordBatch:

@@ -163,7 +163,7 @@ class Retyping:
                 fitting = np.setdiff1d(column.rows, misfits)
                 if len(fitting):
                     yield _in_rows(
-                        column._replace(kind=kind, values=converted.numbers), fitting, rows
+                        column.replace(kind=kind, values=converted.numbers), fitting, rows
                     )
                 if not len(misfits):
                     return
@@ -205,4 +205,4 @@ def _in_rows(column: Column, rows: Indices, row_count: int) -> Column:
     """The column without its other rows."""
     taken = column.take(rows, row_count)
     outer, *inner = taken.levels
-    return taken._replace(levels=(Level(rows[outer.slots], outer.offsets), *inner))
+    return taken.replace(levels=(Level(rows[outer.slots], outer.offsets), *inner))

@@ -85,7 +85,8 @@ class Lists:
 
 def lists_in_block(block: Block, path: FeaturePath, kind: Kind) -> Lists:
     """A decoded feature, which must be of this kind."""
-    _, _, ((present, outer), *inner), values = typed_column(block, path, kind)
+    column = typed_column(block, path, kind)
+    ((present, outer), *inner), values = column.levels, column.values
     offsets: tuple[Indices, ...] = (outer,)
     for level in inner:
         offsets += (_splits(*level, offsets[-1][-1]),)

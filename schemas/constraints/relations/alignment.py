@@ -42,7 +42,7 @@ def _lists(columns: Sequence[Column], depth: int, rows: int) -> np.ndarray:
         lists = np.flatnonzero(level.lengths)
         owners, places = column.rows_of_lists(lists, depth), np.zeros(len(lists), np.int64)
         if depth:
-            outer = column._replace(levels=column.levels[:depth])
+            outer = column.replace(levels=column.levels[:depth])
             firsts = offsets_of(np.bincount(outer.value_rows(), minlength=rows))
             places = level.slots[lists] - firsts[owners]
         found.append(np.stack([owners, places, level.lengths[lists]]))

@@ -35,6 +35,8 @@ HARD = {
     "a large offset in doubles": RNG.normal(1e15, 1, 3000),
     "cancelling": np.array([1e30, 1, -1e30] * 400, np.float32),
     "an outlier first": np.append(1e12, RNG.normal(0, 1, 3000)),
+    "small integers far from zero": 2**25 - RNG.integers(0, 3, 3001),
+    "integers that grow large": RNG.integers(-(2**25), 2**25, 3000) * (1 + np.arange(3000) // 1000),
     "constant": np.full(2000, 123456.789, np.float32),
 }
 
@@ -55,6 +57,16 @@ def test_infinities_and_nans_are_counted_apart():
     assert (stats.mean, stats.std_dev, stats.min, stats.max) == (1.5, 0.5, 1, math.inf)
     assert [histogram.num_nan for histogram in stats.histograms] == [1, 1]
     assert custom(feature, "beamgauge.num_infinite") == 1
+
+
+@pytest.mark.parametrize("odd_one", [0.0, -7.0, 9.0, math.nan, -math.inf])
+@pytest.mark.parametrize("place", [0, 1, 2, 600, 601, 1299])
+def test_one_value_among_many_counts_wherever_it_is(odd_one, place):
+    values = np.insert(1 + RNG.random(1299), place, odd_one)
+    stats, finite = feature_of(values).num_stats, values[np.isfinite(values)]
+    assert (stats.min, stats.max) == (np.nanmin(values), np.nanmax(values))
+    assert (stats.num_zeros, stats.histograms[0].num_nan) == (odd_one == 0, math.isnan(odd_one))
+    assert (stats.mean, stats.std_dev) == pytest.approx((finite.mean(), finite.std()), rel=1e-12)
 
 
 def test_an_empty_bucket_shows_zero():
