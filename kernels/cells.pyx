@@ -6,6 +6,8 @@ from libc.stdio cimport snprintf
 from libc.stdlib cimport strtod
 from libc.string cimport memcpy
 
+from .memory cimport INT64, Vector, hand_over, push
+
 import numpy as np
 
 
@@ -34,15 +36,14 @@ def find_rows(const uint8_t[::1] text, int delimiter, bint is_last):
     A row of nothing but spaces and delimiters is BLANK. A RUNAWAY has a quote that runs over the
     end of a line, and then closes inside a cell. With a delimiter of -1, rows are simply lines.
     """
-    cdef Py_ssize_t size = text.shape[0], at = 0, rows = 0, singly_to = 0, start
-    bounds_array, widths_array = np.empty(size + 2, np.int64), np.empty(size + 1, np.int64)
-    cdef int64_t[::1] bounds = bounds_array, widths = widths_array
+    cdef Py_ssize_t size = text.shape[0], at = 0, singly_to = 0, start
+    cdef Vector bounds = Vector(NULL, 0, 0), widths = Vector(NULL, 0, 0)
     cdef const uint8_t* data = &text[0] if size else NULL
     cdef int64_t width
     cdef uint64_t word
     cdef uint8_t byte
     cdef bint is_blank, is_runaway, spans_lines
-    bounds[0] = 0
+    push(&bounds, 0)
     with nogil:
         while at < size:
             start, width, is_runaway = at, 1, False
@@ -74,10 +75,9 @@ def find_rows(const uint8_t[::1] text, int delimiter, bint is_last):
                 break
             if at < size:
                 at += 1 + (data[at] == c'\r' and at + 1 < size and data[at + 1] == c'\n')
-            widths[rows] = BLANK if is_blank else RUNAWAY if is_runaway else width
-            rows += 1
-            bounds[rows] = at
-    return bounds_array[: rows + 1].copy(), widths_array[:rows].copy()
+            push(&widths, BLANK if is_blank else RUNAWAY if is_runaway else width)
+            push(&bounds, at)
+    return hand_over(&bounds, INT64), hand_over(&widths, INT64)
 
 
 cdef inline bint _has_byte_below(uint64_t word, uint8_t bound) noexcept nogil:

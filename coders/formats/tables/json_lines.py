@@ -17,6 +17,7 @@ import pyarrow.json
 
 from ...arrow.retyping import Spelling
 from ...columns import Indices, Strings
+from .json_extent import portions
 from .text import Fault, Layout, Lines, Parsed, TextTable, joined
 
 # Comments and arrays are not JSON Lines, but should be refused as that rather than as CSV.
@@ -36,10 +37,15 @@ class JsonLines(TextTable):
         return Spelling()
 
     def parse(self, lines: Lines, layout: Layout) -> Iterator[Parsed | Fault]:
-        try:
-            yield Parsed(_batch(lines.texts), np.arange(len(lines.texts)))
-        except pa.ArrowException:
-            yield from _line_by_line(lines.texts.tolist())
+        for part in portions(lines.texts, np.arange(len(lines.texts)), self.selection.max_features):
+            if isinstance(part, Fault):
+                yield part
+                continue
+            texts = Strings(lines.texts.offsets[part[0] : part[-1] + 2], lines.texts.data)
+            try:
+                yield Parsed(_batch(texts), part)
+            except pa.ArrowException:
+                yield from _line_by_line(texts.tolist(), int(part[0]))
 
 
 def _batch(texts: Strings) -> pa.RecordBatch:
@@ -77,9 +83,9 @@ def _without_times(type_: pa.DataType) -> pa.DataType:
     return pa.string() if pa.types.is_timestamp(type_) else type_
 
 
-def _line_by_line(texts: list[bytes]) -> Iterator[Parsed | Fault]:
+def _line_by_line(texts: list[bytes], first: int) -> Iterator[Parsed | Fault]:
     objects: dict[int, dict[str, Any]] = {}
-    for line, text in enumerate(texts):
+    for line, text in enumerate(texts, first):
         try:
             value = json.loads(text.decode())
         except (ValueError, RecursionError) as error:

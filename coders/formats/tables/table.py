@@ -13,6 +13,7 @@ from ....core.errors import DataError
 from ....core.kinds import NUMERIC, Kind
 from ....core.locations import Damage
 from ....core.options import ReadOptions, Selection
+from ....core.paths import FeaturePath
 from ...arrow.retyping import Retyping, Spelling, declared_kinds
 from ...arrow.sparse import block_from_batch
 from ...blocks import Block
@@ -58,6 +59,7 @@ class Table(Format):
 
     def look(self, pieces: Sequence[Piece]) -> Iterator[Look]:
         decided = {path[0] for path in self.kinds if len(path) == 1}
+        found: set[FeaturePath] = set()
         for piece in pieces:
             for rows in self.specimens(piece):
                 self._admit(rows, piece)
@@ -66,6 +68,9 @@ class Table(Format):
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
                     columns = block_from_batch(batch, only=self.selection.only).columns
+                found.update(column.path for column in columns)
+                if len(found) > self.selection.max_features:
+                    raise too_many_features(self.selection.max_features, piece.file.path)
                 look = {c.path: seen for c in columns if (seen := self.see(c, origins))}
                 decided |= {p[0] for p in look if len(p) == 1 and look[p].is_plainly_text}
                 if look:

@@ -95,18 +95,19 @@ class TextTable(Table):
     def rows(self, piece: Piece) -> Iterator[Rows]:
         path, layout = piece.file.path, self.layout(piece.file)
         for lines in self._lines(piece, layout):
-            parts, damage = [], []
+            latest, damage = [], []  # Held back, since the last part carries the size.
             for found in self.parse(lines, layout) if len(lines.texts) else ():
                 if isinstance(found, Fault):
                     where = Location(path, lines.first + found.line, "row")
                     damage.append(Damage(where, found.cause))
                 else:
-                    parts.append(Rows(found.batch, lines.first + found.lines, sorted(damage)))
+                    yield from latest
+                    latest = [Rows(found.batch, lines.first + found.lines, sorted(damage))]
                     damage = []
             if cause := lines.chunk.cause:
                 end = Location(path, lines.first + len(lines.texts), "row")
                 damage.append(Damage(end, cause, rest_of_file=True))
-            *others, last = parts + [Rows(damage=sorted(damage))] * bool(damage or not parts)
+            *others, last = latest + [Rows(damage=sorted(damage))] * bool(damage or not latest)
             yield from others
             yield last._replace(stored_bytes=lines.chunk.stored_bytes)
 
