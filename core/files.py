@@ -7,7 +7,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from .errors import BeamgaugeError, DataError
@@ -102,8 +102,13 @@ def _create(path: str) -> IO[bytes]:
     return open(path, "wb")
 
 
+def writing_to(path: str) -> AbstractContextManager[None]:
+    """A full disk, and the like, as an error that names the file."""
+    return _naming(path, "written", BeamgaugeError)
+
+
 def create(path: str) -> IO[bytes]:
-    with _naming(path, "written", BeamgaugeError):
+    with writing_to(path):
         return _create(path)
 
 
@@ -118,7 +123,7 @@ def write(path: PathName, content: bytes) -> None:
     path = os.path.realpath(path) if os.path.islink(path) else path
     folder, name = os.path.split(path)
     draft = path if is_url(path) else os.path.join(folder, f".{name}.{uuid.uuid4().hex[:8]}")
-    with _naming(path, "written", BeamgaugeError):
+    with writing_to(path):
         try:
             with _create(draft) as stream:
                 stream.write(content)
@@ -132,7 +137,7 @@ def write(path: PathName, content: bytes) -> None:
 
 
 def move(source: str, target: str) -> None:
-    with _naming(target, "written", BeamgaugeError):
+    with writing_to(target):
         if is_url(source):
             _beam().rename([source], [target])
         else:

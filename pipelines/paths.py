@@ -12,7 +12,7 @@ class Inputs:
 
     def required(self) -> list[str]:
         if not self.inputs:
-            raise OptionError("no INPUT is given")
+            raise OptionError("no INPUT is given; it goes before any flag that takes a list")
         return self.inputs
 
 

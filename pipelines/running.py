@@ -6,7 +6,7 @@ from typing import Any
 from ..api.results.conclusion import Conclusion
 from ..api.results.folder import ResultsFolder
 from ..api.results.manifest import SHARD_FOLDERS
-from ..api.results.publishing import discard_drafts
+from ..api.results.publishing import drafting
 from ..api.survey import Survey
 from ..core import files
 from ..core.errors import OptionError
@@ -39,13 +39,11 @@ def run_job(conclusion: Conclusion, given: Given) -> int:
 
         build_job(pipeline, conclusion, reading)
 
-    try:
-        with progress_bar() if run.is_local and not given.get(Display).quiet else nullcontext():
-            finished = launch(build, run, given.beam_flags, [*conclusion.inputs, conclusion.output])
-    except BaseException:
-        if run.is_local:
-            discard_drafts(conclusion.output)
-        raise
+    with (
+        drafting(conclusion.output) if run.is_local else nullcontext(),
+        progress_bar() if run.is_local and not given.get(Display).quiet else nullcontext(),
+    ):
+        finished = launch(build, run, given.beam_flags, [*conclusion.inputs, conclusion.output])
     if not finished:
         return 0
     folder = ResultsFolder(conclusion.output)

@@ -1,18 +1,20 @@
 """Replacing a folder's results, so that it holds the old ones, the new ones, or none that match."""
 
 import uuid
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeAlias
 
 from ...core import files
-from ...core.errors import DataError
+from ...core.errors import BeamgaugeError, DataError
 from ...core.serializing import to_json
 from .folder import ResultsFolder
 from .manifest import MANIFEST, SHARD_FOLDERS, Manifest, content_hash
 
 _STAGING = ".staging"
 _WRITTEN_SCHEMAS = ".schemas"
+
+Contents: TypeAlias = Mapping[str, bytes]  # Of files, by name.
 
 
 class Shard(NamedTuple):
@@ -22,7 +24,8 @@ class Shard(NamedTuple):
     first_record: str  # To number shards by.
     staged: str
     suffix: str
-    records: int
+    records: int = 0
+    size: int = 0
 
 
 def staging_path(output: str) -> str:
@@ -30,45 +33,68 @@ def staging_path(output: str) -> str:
     return files.join(output, _STAGING, uuid.uuid4().hex)
 
 
-def discard_drafts(output: str) -> None:
+@contextmanager
+def drafting(output: str) -> Iterator[None]:
+    """Around a run whose workers end with it. A killed run's drafts go first, to make room."""
+    _discard_drafts(output)
+    try:
+        yield
+    except BaseException:
+        with suppress(BeamgaugeError):  # Workers may still be writing. The first error is the news.
+            _discard_drafts(output)
+        raise
+
+
+def _discard_drafts(output: str) -> None:
     files.remove(files.join(output, _STAGING))
 
 
 def publish(
     output: str,
     manifest: Manifest,
-    contents: Mapping[str, bytes],
-    schemas: Mapping[str, bytes],
+    contents: Contents,
+    schemas: Contents,
     shards: Iterable[Shard] = (),
 ) -> None:
     earlier = None
     with suppress(DataError):
         earlier = ResultsFolder(output).manifest
-    schemas = _sparing_edits(output, schemas) if schemas else {}
+    schemas, ledger = _sparing_edits(output, schemas)
+    numbered = _numbered(shards)
     manifest.files = {name: content_hash(content) for name, content in contents.items()}
     manifest.schemas = list(schemas)
+    manifest.shards = {name: shard.records for name, shard in numbered.items()}
 
-    drafts = {name: staging_path(output) for name in (*contents, *schemas)}
-    for name, content in (*contents.items(), *schemas.items()):
+    # In the order in which they are moved.
+    drafts = {name: s.staged for name, s in numbered.items() if not _was_moved(s, output, name)}
+    wholes = {**ledger, **contents, **schemas, MANIFEST: to_json(manifest, indent=1)}
+    for name, content in wholes.items():
+        drafts[name] = staging_path(output)
         files.write(drafts[name], content)
-    for name, shard in _numbered(shards).items():
-        drafts[name], manifest.shards[name] = shard.staged, shard.records
 
     files.remove(files.join(output, MANIFEST))  # Nothing was touched until all was written.
-    for name in _stale(output, earlier) - set(drafts):
+    for name in _stale(output, earlier) - {*wholes, *numbered}:
         files.remove(files.join(output, name))
     for name, draft in drafts.items():
-        target = files.join(output, name)
-        if files.exists(draft) or not files.exists(target):  # Else an earlier attempt moved it.
-            files.move(draft, target)
-    files.write(files.join(output, MANIFEST), to_json(manifest, indent=1))
-    discard_drafts(output)
+        files.move(draft, files.join(output, name))
+    _discard_drafts(output)
 
 
-def _sparing_edits(output: str, schemas: Mapping[str, bytes]) -> dict[str, bytes]:
+def _was_moved(shard: Shard, output: str, name: str) -> bool:
+    """By an earlier attempt to publish. An old shard must not stand in for a lost draft."""
+    if files.exists(shard.staged):
+        return False
+    target = files.join(output, name)
+    if not files.exists(target) or files.find([target])[0].size != shard.size:
+        raise BeamgaugeError(f"{target}: its draft was removed while the job ran")
+    return True
+
+
+def _sparing_edits(output: str, schemas: Contents) -> tuple[Contents, Contents]:
     """The schemas, each under its own name unless that would overwrite somebody's edit.
 
-    What we wrote is noted apart from the manifest, and first, so that it outlives a killed run.
+    With them comes the ledger of what we wrote. It is kept apart from the manifest, and moved
+    before the schemas, so that it outlives a killed run.
     """
     ledger = files.join(output, _WRITTEN_SCHEMAS)
     ours = files.read(ledger).decode().splitlines() if files.exists(ledger) else []
@@ -81,8 +107,7 @@ def _sparing_edits(output: str, schemas: Mapping[str, bytes]) -> dict[str, bytes
             name = name.replace(".pbtxt", ".new.pbtxt")
         named[name] = text
         ours.append(f"{content_hash(text)} {name}")
-    files.write(ledger, "\n".join(dict.fromkeys(ours)).encode())
-    return named
+    return named, {_WRITTEN_SCHEMAS: "\n".join(dict.fromkeys(ours)).encode()} if named else {}
 
 
 def _numbered(shards: Iterable[Shard]) -> dict[str, Shard]:

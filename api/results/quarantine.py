@@ -33,25 +33,23 @@ class _Draft:
         self, output: str, folder: str, first_record: str, schema: pa.Schema | None
     ) -> None:
         suffix = ".tfrecord" if schema is None else ".parquet"
-        self.shard, self.schema = (
-            Shard(folder, first_record, staging_path(output), suffix, 0),
-            schema,
-        )
-        self._stream = files.create(self.shard.staged)
+        self._shard = Shard(folder, first_record, staging_path(output), suffix)
+        self._stream = files.create(self._shard.staged)
         self._table = None if schema is None else pq.ParquetWriter(self._stream, schema)
 
     def write(self, rows: Records | pa.RecordBatch) -> None:
-        if self._table is None:
-            self._stream.write(framed(rows))
-        elif len(rows):
-            self._table.write_batch(rows)
-        self.shard = self.shard._replace(records=self.shard.records + len(rows))
+        with files.writing_to(self._shard.staged):
+            if self._table is None:
+                self._stream.write(framed(rows))
+            elif len(rows):
+                self._table.write_batch(rows)
+        self._shard = self._shard._replace(records=self._shard.records + len(rows))
 
     def close(self) -> Shard:
-        if self._table is not None:
-            self._table.close()
-        self._stream.close()
-        return self.shard
+        with files.writing_to(self._shard.staged), self._stream:
+            if self._table is not None:
+                self._table.close()
+            return self._shard._replace(size=self._stream.tell())
 
 
 class Quarantine:

@@ -23,10 +23,12 @@ OPTIONS = Folders, Output, SchemaFile, Display, Privacy
 def run(given: Given) -> int:
     from ...api.results.conclusion import Conclusion
     from ...api.results.folder import ResultsFolder, merged_profile
+    from ...api.results.publishing import drafting
     from ..running import stats_options
     from ..telling import Outcome, tell
 
     folders, output = given.get(Folders).required(), given.get(Output).required()
     conclusion = Conclusion("merge", folders, output, stats_options(given), given.get(Privacy))
-    conclusion.publish(merged_profile(folders))
+    with drafting(output):
+        conclusion.publish(merged_profile(folders))
     return tell(given, Outcome(ResultsFolder(output), None))

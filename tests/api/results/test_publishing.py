@@ -7,15 +7,16 @@ import pytest
 from beamgauge import BeamgaugeError, DataError, StatsOptions
 from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.api.results.folder import ResultsFolder
+from beamgauge.api.results.publishing import Shard, staging_path
 from beamgauge.core import files
 from beamgauge.core.options import Privacy
 from support.records import example
 from support.schemas import profile_of
 
 
-def publish(folder, records, name="a"):
+def publish(folder, records, name="a", shards=()):
     profile = profile_of([example({name: 5})] * records)
-    Conclusion("profile", [], str(folder), StatsOptions(), Privacy()).publish(profile)
+    Conclusion("profile", [], str(folder), StatsOptions(), Privacy()).publish(profile, shards)
 
 
 def records_in(folder):
@@ -66,13 +67,33 @@ def test_a_run_killed_at_any_step_leaves_old_results_or_none_and_reruns(tmp_path
     assert set(states) == {1, None} and records_in(folder) == 2
 
 
-@pytest.mark.parametrize("call", range(7))
+@pytest.mark.parametrize("call", range(8))
 def test_a_full_disk_leaves_the_old_results_whole(call, tmp_path, monkeypatch):
     publish(tmp_path, 1)
     full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     monkeypatch.setattr(files, "_create", failing_at(call, files._create, full))
     with pytest.raises(BeamgaugeError, match="No space left"):
         publish(tmp_path, 2)
+    assert records_in(tmp_path) == 1
+
+
+def drafted(folder, content):
+    files.write(staged := staging_path(str(folder)), content)
+    return Shard("passed", "", staged, ".tfrecord", 1, len(content))
+
+
+def test_publishing_can_be_retried_after_it_moved_a_shard(tmp_path):
+    shards = [drafted(tmp_path, b"new")]
+    for _ in range(2):
+        publish(tmp_path, 1, shards=shards)
+        assert [path.read_bytes() for path in tmp_path.glob("passed/*")] == [b"new"]
+
+
+def test_an_old_shard_does_not_stand_in_for_a_lost_draft(tmp_path):
+    publish(tmp_path, 1, shards=[drafted(tmp_path, b"older")])
+    os.remove((lost := drafted(tmp_path, b"new")).staged)
+    with pytest.raises(BeamgaugeError, match=r"part-00000.*its draft was removed"):
+        publish(tmp_path, 2, shards=[lost])
     assert records_in(tmp_path) == 1
 
 
