@@ -26,7 +26,7 @@ class CustomStat(Generic[T]):
         elif self._packed:
             stat.any.Pack(BytesValue(value=to_msgpack(value)))
         else:
-            stat.str = to_json(value).decode()
+            stat.str = to_json(value, sort_keys=True).decode()  # Else in the order of merging.
 
     def read(self, feature: FeatureNameStatistics) -> T | None:
         stat: Any = next((stat for stat in feature.custom_stats if stat.name == self.name), None)

@@ -238,7 +238,7 @@ class FunctionSlicer:
 
 def slicers_of(options: StatsOptions) -> list[Slicer]:
     functions = [*(options.slice_functions or ()), *(options.experimental_slice_functions or ())]
-    given = [*map(FeatureSlicer.parse, options.slices or ()), *functions]
+    given: list[Any] = [*map(FeatureSlicer.parse, options.slices or ()), *functions]
     features = {facet.feature for slicer in given for facet in getattr(slicer, "facets", ())}
 
     def told_apart(slicer: FeatureSlicer) -> FeatureSlicer:

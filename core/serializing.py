@@ -15,8 +15,8 @@ def _revive(type_: type, value: Any) -> Any:
     raise NotImplementedError(type_)
 
 
-def to_json(value: Any, indent: int = 0) -> bytes:
-    encoded = msgspec.json.encode(value)
+def to_json(value: Any, indent: int = 0, *, sort_keys: bool = False) -> bytes:
+    encoded = msgspec.json.encode(value, order="deterministic" if sort_keys else None)
     return msgspec.json.format(encoded, indent=indent) + b"\n" if indent else encoded
 
 
@@ -25,7 +25,7 @@ def from_json(data: bytes | str, type_: type[T]) -> T:
 
 
 def to_msgpack(value: Any) -> bytes:
-    return msgspec.msgpack.encode(value)
+    return msgspec.msgpack.encode(value, order="deterministic")
 
 
 def from_msgpack(data: bytes | memoryview, type_: type[T]) -> T:

@@ -8,6 +8,7 @@ import ast
 import inspect
 import re
 import subprocess
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -24,6 +25,8 @@ from beamgauge.pipelines import cli as command_line
 PINNED = Path(__file__).with_name("public_names.txt")
 STUB = Path(__file__).parents[1] / "__init__.pyi"
 BEAMS_OWN = "expand", "display_data"
+# Their constructors are Python's or protobuf's, or are for the package alone.
+WITHOUT_SIGNATURE = BaseException, Message, beamgauge.FeaturePath, beamgauge.StringTensor
 
 
 def signature(function):
@@ -43,8 +46,7 @@ def described(name, thing):
     if not inspect.isclass(thing):
         yield name + signature(thing)
         return
-    is_plain = issubclass(thing, BaseException | Message | beamgauge.FeaturePath)
-    yield name + ("" if is_plain else signature(thing))
+    yield name + ("" if issubclass(thing, WITHOUT_SIGNATURE) else signature(thing))
     members = {k: v for base in filter(is_ours, thing.__mro__) for k, v in vars(base).items()}
     for member in sorted(members):
         if member.startswith("_") or member in BEAMS_OWN:
@@ -112,4 +114,5 @@ def test_a_name_of_tfdvs_that_is_left_out_says_what_to_use():
 if __name__ == "__main__":
     PINNED.write_text("".join(f"{line}\n" for line in (*python_surface(), *command_surface())))
     STUB.write_text(stub())
-    subprocess.run(["ruff", "check", "--quiet", "--fix", "--select", "I", STUB], check=True)
+    sort_imports = "-m", "ruff", "check", "--quiet", "--fix", "--select", "I"
+    subprocess.run([sys.executable, *sort_imports, STUB], check=True)

@@ -3,7 +3,16 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from beamgauge import DataError, OptionError, Profile, StatsOptions, load_statistics, validate
+from beamgauge import (
+    DataError,
+    OptionError,
+    Profile,
+    StatsOptions,
+    compute_profile,
+    load_statistics,
+    validate,
+    write_records,
+)
 from beamgauge.accumulators import storage
 from beamgauge.accumulators.accumulator import Subject
 from beamgauge.core.kinds import Kind
@@ -106,3 +115,13 @@ def test_a_newer_format_is_refused():
 def test_profiles_of_other_options_do_not_merge():
     with pytest.raises(OptionError, match="differ in weight_feature: None and 'n'"):
         Profile.merged([profile_of([example(n=1)]), profile_of([example(n=1)], weight_feature="n")])
+
+
+def test_the_order_of_merging_leaves_no_trace_in_what_is_stored(tmp_path):
+    options = StatsOptions(schema=schema_of('feature { name: "n" type: BYTES }'))
+    for name in "ab":
+        write_records(tmp_path / name, [example(n=1)])
+    a, b = (compute_profile(tmp_path / name, options) for name in "ab")
+    one, other = Profile.merged([a, b]), Profile.merged([b, a])
+    assert one.to_bytes() == other.to_bytes()
+    assert one.statistics(options) == other.statistics(options)
