@@ -9,10 +9,11 @@ import sys
 from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 import atheris
 import numpy as np
-from mutating import mutate_msgpack
+from editing import edited
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -70,29 +71,32 @@ def full_profile():
 
 
 def profile(data):
+    """Short inputs are edits to a sound profile. The checksum is made right for all."""
+    body = data if len(data) > 200 else edited(sound_profiles(), data)
     with suppress(bg.BeamgaugeError):
-        loaded = bg.Profile.from_bytes(storage.seal(data), "file")
-        others = [full_profile() if ("many",) in loaded.paths else loaded]
-        for each in loaded, bg.Profile.merged([loaded, *others]):
+        loaded = bg.Profile.from_bytes(storage.seal(body), "file")
+        is_due = ("many",) in loaded.paths and crc32(data) % 16 == 0  # It is slow.
+        for each in loaded, bg.Profile.merged([loaded, full_profile() if is_due else loaded]):
             each.statistics(bg.StatsOptions(schema=SCHEMA, num_rank_histogram_buckets=2))
             each.to_bytes()
 
 
-def profile_seeds():
+@cache
+def sound_profiles():
     records = [record + example(w=1) for record in RECORDS]
     checked = {"schema": SCHEMA, "feature_allowlist": ["i"]}
     inexact = profile_of([example(many="x", wide=[-1, 2000])])
     inexact.groups[Subject(path=("wide",), kind=Kind.INT, depth=1)]["ranks"].merge(
         Ranks.restore({"integral": True, "exact": False, "values": b"", "weights": b""})
     )
-    for made in (
+    made = (
         profile_of(records[1:]),
         profile_of(records[:1], enable_semantic_domain_stats=True),
         profile_of(records, slices=["i=1"], **checked),
         profile_of(records, weight_feature="w", **checked),
         inexact,
-    ):
-        yield made.to_bytes()[len(storage.seal(b"")) :]
+    )
+    return [each.to_bytes()[len(storage.seal(b"")) :] for each in made]
 
 
 def variants(data):
@@ -123,7 +127,7 @@ TARGETS = {
         round_trip(bg.SequenceExampleDecoder(), bg.SequenceExampleEncoder()),
         lambda: [SEPARATOR.join(RECORDS)],
     ),
-    "profile": (profile, profile_seeds),
+    "profile": (profile, lambda: [*sound_profiles(), *(bytes([n]) * n for n in range(1, 20))]),
     "variants": (variants, variant_seeds),
 }
 
@@ -133,6 +137,5 @@ if __name__ == "__main__":
     if (corpus := Path(sys.argv[1])).is_dir():
         for number, seed in enumerate(seeds()):
             (corpus / f"seed-{number}").write_bytes(seed)
-    mutator = {"custom_mutator": mutate_msgpack} if target is profile else {}
-    atheris.Setup(sys.argv, target, **mutator)
+    atheris.Setup(sys.argv, target)
     atheris.Fuzz()

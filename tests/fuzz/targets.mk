@@ -38,8 +38,6 @@ fuzz: $(addprefix fuzz-,$(FUZZ_TARGETS))
 
 fuzz-%: sanitized
 	mkdir -p $(SANITIZED)/corpus/$*
-	$(RUN_SANITIZED) tests/fuzz/fuzz.py $* $(SANITIZED)/corpus/$* -max_len=$(LONGEST_INPUT) \
-		-timeout=60 -print_final_stats=1 -artifact_prefix=$(SANITIZED)/$*- $(FUZZ_FLAGS)
-
-LONGEST_INPUT = 8192
-fuzz-profile: LONGEST_INPUT = 80000  # Room for a HyperLogLog.
+	$(RUN_SANITIZED) tests/fuzz/fuzz.py $* $(SANITIZED)/corpus/$* -max_len=8192 \
+		-timeout=60 -entropic_scale_per_exec_time=1 -print_final_stats=1 \
+		-artifact_prefix=$(SANITIZED)/$*- $(FUZZ_FLAGS)
