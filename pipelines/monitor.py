@@ -132,6 +132,10 @@ def _run(given: Given) -> None:
         raise OptionError("no schema is given: use --schema FILE")
     if run.is_local and not watching.duration:
         raise OptionError("a local run gives its results when it ends: use --duration SECONDS")
+    if run.is_local:  # With more workers, Beam's local runner looks for files only once.
+        if (run.workers or 1) > 1:
+            raise OptionError("a local monitor has one worker: leave --workers out")
+        run = replace(run, workers=1)
     schema, output = load_schema(path), given.get(Output).required()
     run = replace(run, beam={**(run.beam or {}), "streaming": not run.is_local})
     paths = watching.pattern, output

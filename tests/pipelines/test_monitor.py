@@ -1,5 +1,6 @@
 import pyarrow as pa
 import pytest
+from apache_beam.io.filesystems import FileSystems
 from apache_beam.testing.test_stream import TestStream as Stream
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 from apache_beam.transforms.window import TimestampedValue
@@ -61,6 +62,27 @@ def test_the_program_checks_the_files_that_it_finds(tmp_path, monkeypatch, capsy
     result = ValidationResult.from_json(path.read_text())
     assert (result.records, len(result.set_aside.ranges)) == (100, 1)
     assert [str(location) for location in result.failures[0].locations] == ["in/cut, offset 0"]
+
+
+def test_the_program_sees_a_file_that_comes_later(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "schema").write_text(SCHEMA)
+    match = FileSystems.match
+
+    def match_and_deliver(patterns):
+        found = match(patterns)
+        (tmp_path / "in-1").write_bytes(frames(HEALTHY))
+        return found
+
+    monkeypatch.setattr(FileSystems, "match", match_and_deliver)
+    arguments = "in-* -o out --schema schema --duration 3 --interval 1 --window 10000000000".split()
+    main(arguments)
+    [path] = tmp_path.glob("out/*/anomalies.json")
+    assert ValidationResult.from_json(path.read_text()).records == 100
+
+    with pytest.raises(SystemExit, match="2"):
+        main([*arguments, "--workers", "2"])
+    assert "one worker" in capsys.readouterr().err
 
 
 def test_the_program_fails_each_window_in_which_no_file_comes(tmp_path):
