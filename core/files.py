@@ -184,6 +184,11 @@ def _data_files(pattern: str) -> list[File]:
     ]
 
 
+def listed(pattern: str) -> list[File]:
+    with _naming(pattern, "listed", DataError):
+        return _data_files(pattern)
+
+
 def find(patterns: Iterable[PathName]) -> list[File]:
     """The data files that files, folders and globs name, each once, in order of their paths.
 
@@ -191,9 +196,7 @@ def find(patterns: Iterable[PathName]) -> list[File]:
     """
     found: dict[str, File] = {}
     for pattern in [os.fspath(pattern) for pattern in patterns]:
-        with _naming(pattern, "listed", DataError):
-            files = _data_files(pattern)
-        if not files:
+        if not (files := listed(pattern)):
             raise DataError(f"{pattern}: no data file is there")
         for file in files:  # Results name their inputs, in formats that hold only text.
             if _NOT_TEXT.search(file.path):

@@ -6,16 +6,15 @@ example:
 """
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from posixpath import basename
 from typing import Any
 
 import apache_beam as beam
 import pyarrow as pa
-from apache_beam.io.fileio import MatchContinuously
 from apache_beam.transforms.periodicsequence import PeriodicImpulse
 from apache_beam.transforms.trigger import AccumulationMode
+from apache_beam.transforms.userstate import ReadModifyWriteStateSpec
 from apache_beam.transforms.window import FixedWindows, SlidingWindows
 from apache_beam.utils.timestamp import MAX_TIMESTAMP
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
@@ -39,6 +38,8 @@ from .launch import launch
 from .paths import Output, SchemaFile
 from .programs import run_program
 from .runners import RunOptions
+
+_NO_FILE = ""  # Comes of each look, so that no window is without an element.
 
 
 class Monitor(Transform):
@@ -94,23 +95,12 @@ def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, o
     baseline = load_statistics(watching.baseline) if watching.baseline else None
     now = time.time()
     stop = now + watching.duration if watching.duration else MAX_TIMESTAMP
-    found = (
-        pipeline
-        | "Watch"
-        >> MatchContinuously(
-            watching.pattern, watching.interval, start_timestamp=now, stop_timestamp=stop
-        )
-        | "Paths" >> beam.Map(lambda file: file.path)
-        | "NotHidden" >> beam.Filter(lambda path: not basename(path).startswith((".", "_")))
-    )
-    ticks = (
-        pipeline
-        | "Tick" >> PeriodicImpulse(now - now % watching.window, stop, watching.window)
-        | "NoPath" >> beam.Map(lambda _: "")
-    )
+    # Not Beam's MatchContinuously, whose local runs do not wait, and which skips empty windows.
     anomalies, results = (
-        (found, ticks)
-        | "EvenIfEmpty" >> beam.Flatten()
+        pipeline
+        | "Tick" >> PeriodicImpulse(now, stop, min(watching.interval, watching.window))
+        | "Look" >> beam.FlatMap(_look, watching.pattern)
+        | "KeepNew" >> beam.ParDo(_KeepNew())
         | "Deal" >> beam.Reshuffle()
         | "Read" >> beam.FlatMap(_read, schema).with_output_types(Any)
         | "Monitor" >> Monitor(schema, baseline, window=watching.window)
@@ -119,9 +109,23 @@ def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, o
     _ = results | WriteValidationResult(files.join(output, "{window}", RESULT))
 
 
+def _look(_: float, pattern: str) -> list[tuple[str, None]]:
+    return [(_NO_FILE, None), *((file.path, None) for file in files.listed(pattern))]
+
+
+class _KeepNew(beam.DoFn):
+    SEEN = beam.DoFn.StateParam(ReadModifyWriteStateSpec("seen", beam.coders.BooleanCoder()))
+
+    def process(self, found: tuple[str, None], seen: Any = SEEN) -> Iterator[str]:
+        path, _ = found
+        if path == _NO_FILE or not seen.read():
+            seen.write(True)
+            yield path
+
+
 def _read(path: str, schema: Schema) -> Iterable[Block | pa.RecordBatch]:
     """Blocks know where their records are, and their damage becomes a finding, not a crash."""
-    if not path:
+    if path == _NO_FILE:
         return [pa.RecordBatch.from_pydict({})]
     return read_blocks([path], ReadOptions(on_bad_record="skip"), Selection(schema=schema))
 

@@ -1,11 +1,11 @@
 import pyarrow as pa
 import pytest
-from apache_beam.io.filesystems import FileSystems
 from apache_beam.testing.test_stream import TestStream as Stream
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 from apache_beam.transforms.window import TimestampedValue
 
 from beamgauge import ValidationResult
+from beamgauge.core import files
 from beamgauge.pipelines.monitor import Monitor, main
 from support.pipelines import seen, streaming
 from support.records import example, frames
@@ -64,18 +64,19 @@ def test_the_program_checks_the_files_that_it_finds(tmp_path, monkeypatch, capsy
     assert [str(location) for location in result.failures[0].locations] == ["in/cut, offset 0"]
 
 
-def test_the_program_sees_a_file_that_comes_later(tmp_path, monkeypatch, capsys):
+def test_the_program_sees_a_file_that_comes_later_and_counts_it_once(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "schema").write_text(SCHEMA)
-    match = FileSystems.match
+    listed = files.listed
 
-    def match_and_deliver(patterns):
-        found = match(patterns)
+    def list_and_deliver(pattern):
+        found = listed(pattern)
         (tmp_path / "in-1").write_bytes(frames(HEALTHY))
         return found
 
-    monkeypatch.setattr(FileSystems, "match", match_and_deliver)
-    arguments = "in-* -o out --schema schema --duration 3 --interval 1 --window 10000000000".split()
+    monkeypatch.setattr(files, "listed", list_and_deliver)
+    timing = "--duration=3", "--interval=1", f"--window={10**10}"
+    arguments = ["in-*", "--output=out", "--schema=schema", *timing]
     main(arguments)
     [path] = tmp_path.glob("out/*/anomalies.json")
     assert ValidationResult.from_json(path.read_text()).records == 100
@@ -88,6 +89,6 @@ def test_the_program_sees_a_file_that_comes_later(tmp_path, monkeypatch, capsys)
 def test_the_program_fails_each_window_in_which_no_file_comes(tmp_path):
     (tmp_path / "schema").write_text(SCHEMA)
     paths = f"{tmp_path}/in/*", f"--output={tmp_path}/out", f"--schema={tmp_path}/schema"
-    main([*paths, "--window=1", "--duration=1"])
+    main([*paths, "--window=1", "--duration=2"])
     results = [ValidationResult.from_json(p.read_text()) for p in tmp_path.glob("out/*/*.json")]
     assert [kinds(result) for result in results] == [[("", "NO_DATA_IN_SPAN")]] * 2
