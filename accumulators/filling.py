@@ -17,7 +17,7 @@ from .accumulator import EVERYTHING, Group, Subject
 from .facts import Census
 from .features import STATISTICS
 from .generators import Generated
-from .profile import Profile
+from .state import State
 
 
 class Part(NamedTuple):
@@ -36,25 +36,25 @@ class Filler:
         self._is_set_up = False
 
     def fill(
-        self, profile: Profile, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
     ) -> None:
         """`weights` has each weight feature's value for each row."""
         for name, first, end in parts:
             totals = {
                 feature: float(of_rows[first:end].sum()) for feature, of_rows in weights.items()
             }
-            profile.get(Subject(name), Census).merge(Census(end - first, totals))
+            state.get(Subject(name), Census).merge(Census(end - first, totals))
         if self._options.add_default_generators:
-            self._add_columns(profile, block, weights, parts)
+            self._add_columns(state, block, weights, parts)
         if self._options.generators:
-            self._add_batches(profile, listed_batch(block), parts)
+            self._add_batches(state, listed_batch(block), parts)
 
     def _add_columns(
-        self, profile: Profile, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
     ) -> None:
         is_whole, bounds = parts[0].slice == EVERYTHING, [p.first for p in parts] + [block.rows]
         orders = []
-        for column, weight, as_text in self._readings(profile, block):
+        for column, weight, as_text in self._readings(state, block):
             of_rows = weights[weight] if weight else None
             about = column.path, column.kind, column.depth, bool(weight), as_text
             present = parts
@@ -64,7 +64,7 @@ class Filler:
                 ]
             ranges: list[Any] = []
             for name, first, end in present:
-                statistics = self._group(profile, (name, *about)).values()
+                statistics = self._group(state, (name, *about)).values()
                 ranges.append((statistics, first, end))
                 for statistic in statistics:
                     if isinstance(statistic, Sink):
@@ -78,30 +78,28 @@ class Filler:
             orders.append((column, of_rows, ranges))
         feed(orders)
 
-    def _readings(
-        self, profile: Profile, block: Block
-    ) -> Iterator[tuple[Column, str | None, bool]]:
+    def _readings(self, state: State, block: Block) -> Iterator[tuple[Column, str | None, bool]]:
         """Each column, and its categories as text; without weights, and with any that it has."""
-        is_weighted = bool(profile.settings.weight_features)
+        is_weighted = bool(state.settings.weight_features)
         for column in block.columns:
             forms = [(column, False)]
             if column.path in self._categorical and column.kind in NUMERIC:
                 forms.append((column.replace(values=_digits(np.asarray(column.values))), True))
             for form, as_text in forms:
                 yield form, None, as_text
-                if is_weighted and (weight := profile.settings.weight_of(column.path)):
+                if is_weighted and (weight := state.settings.weight_of(column.path)):
                     yield form, weight, as_text
 
-    def _group(self, profile: Profile, key: Any) -> Group:
+    def _group(self, state: State, key: Any) -> Group:
         """The key is a Subject as a plain tuple, which is quicker to make."""
-        group = profile.groups.get(key)
+        group = state.groups.get(key)
         if group is None:
             subject = Subject(*key)
             started = (statistic.start(subject, self._options) for statistic in STATISTICS)
-            group = profile.groups[subject] = {s.section: s for s in started if s is not None}
+            group = state.groups[subject] = {s.section: s for s in started if s is not None}
         return group
 
-    def _add_batches(self, profile: Profile, batch: pa.RecordBatch, parts: list[Part]) -> None:
+    def _add_batches(self, state: State, batch: pa.RecordBatch, parts: list[Part]) -> None:
         generators = self._options.generators or ()
         for generator in () if self._is_set_up else generators:
             generator.setup()
@@ -109,7 +107,7 @@ class Filler:
         size = self._options.desired_batch_size or max(batch.num_rows, 1)
         for name, first, end in parts:
             for start in range(first, end, size):
-                profile.get(Subject(name), Generated).add(
+                state.get(Subject(name), Generated).add(
                     generators, batch[start : min(start + size, end)]
                 )
 

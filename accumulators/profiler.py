@@ -1,4 +1,4 @@
-"""Blocks into a Profile, as the options say."""
+"""Blocks into a State, as the options say."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -22,9 +22,9 @@ from ..core.paths import FeaturePath, as_path, paths_meant
 from ..core.schema_index import SchemaIndex
 from .accumulator import EVERYTHING, Subject
 from .filling import Filler, Part
-from .profile import Profile
 from .settings import Settings
 from .slicing import slicers_of, union
+from .state import State
 from .violations import Checks, Offence, Violations
 from .weights import row_weights
 
@@ -41,8 +41,8 @@ class Profiler:
         self._filler = Filler(options)
         self.allowed = self.settings.allowed
 
-    def new_profile(self) -> Profile:
-        return Profile(self.settings)
+    def new_state(self) -> State:
+        return State(self.settings)
 
     @property
     def selection(self) -> Selection:
@@ -66,29 +66,29 @@ class Profiler:
         overrides = self.settings.per_feature_weight_override
         yield from ((path, "per_feature_weight_override") for path, _ in overrides)
 
-    def sample(self, block: Block, profile: Profile) -> Block:
+    def sample(self, block: Block, state: State) -> Block:
         """The block's share of the sample, unless its reader has seen to that."""
         if not self.settings.sample_rate or block.unsampled is not None:
             return block
         if block.origins:
             kept = sample_by_location(block.origins, self.selection)
         else:  # The content stands in for a file's name, lest all workers draw alike.
-            seen = profile.num_records + profile.intake.unsampled
+            seen = state.records + state.intake.unsampled
             salt = np.array([crc32(block.take_raw(np.arange(min(block.rows, 8))).serialize())])
             kept = sample(salt, np.arange(seen, seen + block.rows), self.selection)
         return replace(block.take(kept), unsampled=block.rows - len(kept))
 
-    def add(self, profile: Profile, block: Block, offences: Offences) -> None:
+    def add(self, state: State, block: Block, offences: Offences) -> None:
         weights = {name: row_weights(block, name) for name in self.settings.weight_features}
-        members = self._slice(block, profile)
-        self._note_offences(profile, block, offences, members)
+        members = self._slice(block, state)
+        self._note_offences(state, block, offences, members)
         if self.allowed is not None:
             wanted = [c for c in block.columns if is_wanted(c.path, self.allowed, c.kind)]
             unwanted = {column.path for column in block.columns} - {c.path for c in wanted}
             block = replace(block, columns=wanted, passed_over=(*block.passed_over, *unwanted))
-        profile.intake.add(block)
+        state.intake.add(block)
 
-        self._filler.fill(profile, block, weights, [Part(EVERYTHING, 0, block.rows)])
+        self._filler.fill(state, block, weights, [Part(EVERYTHING, 0, block.rows)])
         if members:
             rows = np.concatenate(list(members.values()))
             bounds = np.cumsum([0, *map(len, members.values())]).tolist()
@@ -96,11 +96,11 @@ class Profiler:
                 Part(name, *ends) for name, ends in zip(members, pairwise(bounds), strict=True)
             ]
             weights = {name: of_rows[rows] for name, of_rows in weights.items()}
-            self._filler.fill(profile, block.take(rows), weights, parts)
-        if len(profile.groups) > self.options.max_features:
-            self._limit_features(profile, block.place(0) if block.rows else "the data")
+            self._filler.fill(state, block.take(rows), weights, parts)
+        if len(state.groups) > self.options.max_features:
+            self._limit_features(state, block.place(0) if block.rows else "the data")
 
-    def _slice(self, block: Block, profile: Profile) -> dict[str, Indices]:
+    def _slice(self, block: Block, state: State) -> dict[str, Indices]:
         """The rows of each slice."""
         if not self._slicers:
             return {}
@@ -108,27 +108,27 @@ class Profiler:
         rows, slices, names = union(assigned, block.rows)
         if EVERYTHING in names:
             raise OptionError(f"no slice can be named {EVERYTHING!r}")
-        if any(Subject(name) not in profile.groups for name in names):
+        if any(Subject(name) not in state.groups for name in names):
             sizes = [len(membership.names) for membership in assigned]
-            self._limit_slices(profile.slices.union(names), [self._slicers[np.argmax(sizes)]])
+            self._limit_slices(state.slices.union(names), [self._slicers[np.argmax(sizes)]])
         return dict(zip(names, np.split(rows, np.flatnonzero(np.diff(slices)) + 1), strict=False))
 
     def _note_offences(
-        self, profile: Profile, block: Block, offences: Offences, members: dict[str, Indices]
+        self, state: State, block: Block, offences: Offences, members: dict[str, Indices]
     ) -> None:
         for path, of_feature in groupby(offences, itemgetter(0)):
-            checked = profile.get(Subject(EVERYTHING, path), Checks).checked
+            checked = state.get(Subject(EVERYTHING, path), Checks).checked
             for _, fingerprint, offence in of_feature:
                 checked[fingerprint] = checked.get(fingerprint, 0) + block.rows
                 for name, part in _by_slice(offence, block, members) if offence else ():
                     found = Violations.of(part, block, self._id_path)
-                    profile.get(Subject(name, path), Checks).note(fingerprint, found)
+                    state.get(Subject(name, path), Checks).note(fingerprint, found)
 
-    def verify(self, profile: Profile) -> Profile:
+    def verify(self, state: State) -> State:
         """Raise what only the whole data can show: a limit passed, or a name that is nowhere."""
-        self._limit_features(profile, "the data")
-        self._limit_slices(profile.slices, self._slicers)
-        found = profile.paths | profile.intake.passed_over
+        self._limit_features(state, "the data")
+        self._limit_slices(state.slices, self._slicers)
+        found = state.paths | state.intake.passed_over
         known = found.union(SchemaIndex(self.options.schema).features)
         for path, option in sorted(self._named_features()):
             if found and known.isdisjoint(paths_meant(path)):
@@ -137,13 +137,13 @@ class Profiler:
                 raise OptionError(f"{option} names {name!r}, which no record has{hint}")
         for facet in (f for s in self._slicers for f in getattr(s, "facets", ()) if f.edges):
             paths = paths_meant(facet.path)
-            kinds = {subject.kind for subject in profile.groups if subject.path in paths}
+            kinds = {subject.kind for subject in state.groups if subject.path in paths}
             if Kind.BYTES in kinds and kinds.isdisjoint(NUMERIC):
                 raise OptionError(f"{facet.path} is BYTES, so it cannot be sliced into buckets")
-        return profile
+        return state
 
-    def _limit_features(self, profile: Profile, where: str) -> None:
-        if len(profile.paths) > self.options.max_features:
+    def _limit_features(self, state: State, where: str) -> None:
+        if len(state.paths) > self.options.max_features:
             raise too_many_features(self.options.max_features, where)
 
     def _limit_slices(self, names: set[str], slicers: Sequence[object]) -> None:

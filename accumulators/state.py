@@ -1,14 +1,11 @@
 """The mergeable state of a data set."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Self, TypeVar
 from zlib import crc32
 
-from ..core import files
 from ..core.errors import OptionError
-from ..core.files import PathName
 from ..core.options import StatsOptions
 from ..core.paths import FeaturePath
 from . import storage
@@ -23,8 +20,8 @@ if TYPE_CHECKING:
 A = TypeVar("A", bound=Accumulator)
 
 
-class Profile:
-    """All that is kept of some records: enough to give their statistics, or to merge with more."""
+class State:
+    """Groups of accumulators, by slice and feature. Users see it as a Profile."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
@@ -32,40 +29,26 @@ class Profile:
         self._sources: set[str] = set()  # The files that any of it was loaded from.
 
     @property
-    def num_records(self) -> int:
+    def records(self) -> int:
         return self.get(Subject(), Census).records
 
-    def statistics(self, options: StatsOptions | None = None) -> "DatasetFeatureStatisticsList":
-        """The statistics of all records, and then of each slice.
-
-        Of the options, those count that say how results are shown. Unless they hold a schema, a
-        feature with values of two kinds is an error.
-        """
+    def statistics(self, options: StatsOptions) -> "DatasetFeatureStatisticsList":
         with storage.blaming(self._sources):
-            return statistics_of(self.groups, self.settings, options or StatsOptions())
+            return statistics_of(self.groups, self.settings, options)
 
     @classmethod
-    def merged(cls, profiles: Iterable["Profile"]) -> Self:
-        """The profile of all their records, from what can be stored. They stay as they are."""
+    def merged(cls, states: Iterable["State"]) -> Self:
+        """The state of all their records, from what can be stored. They stay as they are."""
         total = cls()
-        for number, profile in enumerate(profiles):
-            total.settings = total.settings if number else profile.settings
-            total.settings.require_same(profile.settings)
-            if twice := total.intake.files & profile.intake.files:
+        for number, state in enumerate(states):
+            total.settings = total.settings if number else state.settings
+            total.settings.require_same(state.settings)
+            if twice := total.intake.files & state.intake.files:
                 raise OptionError(
                     f"{min(twice)[0]} is in two of the profiles, and would count twice"
                 )
-            total.absorb(profile._stored_part(), copy=True)
+            total.absorb(state._stored_part(), copy=True)
         return total
-
-    def save(self, path: PathName) -> None:
-        files.write(path, self.to_bytes())
-
-    @classmethod
-    def load(cls, path: PathName) -> Self:
-        return cls.from_bytes(files.read(path), os.fspath(path))
-
-    # The rest is for the package's own use.
 
     def to_bytes(self) -> bytes:
         with storage.blaming(self._sources):
@@ -73,13 +56,13 @@ class Profile:
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str) -> Self:
-        profile = cls()
-        profile.settings, profile.groups = storage.decode(content, name)
-        profile._sources = {name}
-        return profile
+        state = cls()
+        state.settings, state.groups = storage.decode(content, name)
+        state._sources = {name}
+        return state
 
-    def _stored_part(self) -> "Profile":
-        part = Profile(self.settings)
+    def _stored_part(self) -> "State":
+        part = State(self.settings)
         part._sources = self._sources
         for subject, group in self.groups.items():
             part.groups[subject] = {name: state for name, state in group.items() if state.stored}
@@ -108,8 +91,8 @@ class Profile:
     def nbytes(self) -> int:
         return sum(part.nbytes for group in self.groups.values() for part in group.values())
 
-    def absorb(self, other: "Profile", *, copy: bool = False) -> Self:
-        """Merge in place. Unless copied, the other's accumulators may become this profile's."""
+    def absorb(self, other: "State", *, copy: bool = False) -> Self:
+        """Merge in place. Unless copied, the other's accumulators may become this state's."""
         self._sources = self._sources | other._sources
         with storage.blaming(self._sources):
             for subject, theirs in other.groups.items():
@@ -121,7 +104,7 @@ class Profile:
                         mine[section] = accumulator.copy() if copy else accumulator
         return self
 
-    def join(self, part: "Profile") -> None:
+    def join(self, part: "State") -> None:
         """Take in one of the parts of a split, which stays as it is. Few of them overlap."""
         for subject, theirs in part.groups.items():
             mine = self.groups.setdefault(subject, {})
@@ -131,9 +114,9 @@ class Profile:
                     accumulator.merge(mine[section])
                 mine[section] = accumulator
 
-    def split(self, parts: int) -> Iterator[tuple[int, "Profile"]]:
+    def split(self, parts: int) -> Iterator[tuple[int, "State"]]:
         """Numbered parts, by a hash of slice and feature that is the same on every worker."""
-        split: dict[int, Profile] = defaultdict(lambda: Profile(self.settings))
+        split: dict[int, State] = defaultdict(lambda: State(self.settings))
         for subject, group in self.groups.items():
             key = "\0".join([subject.slice, *subject.path]).encode()
             home = crc32(key) % parts

@@ -19,7 +19,8 @@ def compute_profile(
 ) -> Profile:
     """The profile of a table, of RecordBatches, or of the files that paths or globs name."""
     survey = Survey(options or StatsOptions())
-    return survey.profile(blocks_of(data, read_options or ReadOptions(), survey.profiler.selection))
+    blocks = blocks_of(data, read_options or ReadOptions(), survey.profiler.selection)
+    return Profile(survey.run(blocks))
 
 
 def generate_statistics(

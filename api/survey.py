@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..accumulators.profile import Profile
 from ..accumulators.profiler import Profiler
+from ..accumulators.state import State
 from ..accumulators.violations import Offence
 from ..coders.blocks import Block
 from ..coders.columns import Indices
@@ -58,14 +58,14 @@ class Survey:
     def check(self, block: Block) -> Checked:
         return Checked(block, self.expectations.check(block) if self.expectations else [])
 
-    def add(self, profile: Profile, block: Block) -> Checked:
-        checked = self.check(self.profiler.sample(block, profile))
+    def add(self, state: State, block: Block) -> Checked:
+        checked = self.check(self.profiler.sample(block, state))
         offences = [(c.path, c.fingerprint, offence) for c, offence in checked.offences]
-        self.profiler.add(profile, checked.block, offences)
+        self.profiler.add(state, checked.block, offences)
         return checked
 
-    def profile(self, blocks: Iterable[Block]) -> Profile:
-        profile = self.profiler.new_profile()
+    def run(self, blocks: Iterable[Block]) -> State:
+        state = self.profiler.new_state()
         for block in blocks:
-            self.add(profile, block)
-        return self.profiler.verify(profile)
+            self.add(state, block)
+        return self.profiler.verify(state)

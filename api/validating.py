@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 from tensorflow_metadata.proto.v0 import schema_pb2
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile
+from ..accumulators.profile import Profile, state_of
+from ..accumulators.state import State
 from ..core.options import Rule, StatsOptions
 from ..schemas import validation
 from ..schemas.constraints.constraint import Role
@@ -42,25 +43,25 @@ def validate(
     baselines = {
         role: statistics(summary) for role, summary in given.items() if summary is not None
     }
-    profile = data if isinstance(data, Profile) else None
-    return judge(statistics(data), profile, options, baselines, rules)
+    state = state_of(data) if isinstance(data, Profile) else None
+    return judge(statistics(data), state, options, baselines, rules)
 
 
 def judge(
     statistics: DatasetFeatureStatisticsList,
-    profile: Profile | None,
+    state: State | None,
     options: StatsOptions,
     baselines: Mapping[Role, DatasetFeatureStatisticsList],
     rules: Sequence[Rule],
 ) -> ValidationResult:
-    """A profile knows what its statistics cannot hold: what was read, and what was set aside."""
-    only = profile.settings.allowed if profile else None
+    """The state knows what its statistics cannot hold: what was read, and what was set aside."""
+    only = state.settings.allowed if state else None
     expectations = Expectations(
         options.schema, options.environment, vocab_paths=options.vocab_paths, only=only
     )
     validation.check_rules(rules, expectations)
     result = validation.validate(statistics, expectations, baselines, by_slice=True)
-    if profile:
-        result.findings += intake_findings(profile.intake, profile.num_records)
-        result.set_aside = set_aside(profile.intake)
+    if state:
+        result.findings += intake_findings(state.intake, state.records)
+        result.set_aside = set_aside(state.intake)
     return validation.gated(result, rules)

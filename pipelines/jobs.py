@@ -27,4 +27,4 @@ def build_job(pipeline: beam.Pipeline, conclusion: Conclusion, reading: ReadOpti
             WriteDrafts(conclusion.output, id_path)
         )
         shards = beam.pvalue.AsList(drafts)
-    _ = surveyed["profile"] | "Publish" >> beam.Map(lambda p, s: conclusion.publish(p, s), shards)
+    _ = surveyed["state"] | "Publish" >> beam.Map(lambda *done: conclusion.publish(*done), shards)

@@ -10,7 +10,7 @@ from typing import Any
 
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile
+from ..accumulators.state import State
 from ..api.results.folder import load_statistics
 from ..api.survey import Survey
 from ..core import files
@@ -79,8 +79,8 @@ def _generate(
                 | "Survey" >> SurveyBlocks(survey)
             )
             _ = (
-                surveyed["profile"]
-                | "ToStatistics" >> beam.Map(Profile.statistics, survey.options)
+                surveyed["state"]
+                | "ToStatistics" >> beam.Map(State.statistics, survey.options)
                 | "Write" >> WriteStatisticsToTFRecord(output)
             )
         return load_statistics(output)

@@ -26,7 +26,13 @@ PINNED = Path(__file__).with_name("public_names.txt")
 STUB = Path(__file__).parents[1] / "__init__.pyi"
 BEAMS_OWN = "expand", "display_data"
 # Their constructors are Python's or protobuf's, or are for the package alone.
-WITHOUT_SIGNATURE = BaseException, Message, beamgauge.FeaturePath, beamgauge.StringTensor
+WITHOUT_SIGNATURE = (
+    BaseException,
+    Message,
+    beamgauge.FeaturePath,
+    beamgauge.Profile,
+    beamgauge.StringTensor,
+)
 
 
 def signature(function):

@@ -4,7 +4,8 @@ from typing import Any
 
 import apache_beam as beam
 
-from ..accumulators.profile import Profile
+from ..accumulators.profile import Profile, state_of
+from ..accumulators.state import State
 from ..api.records import Sorted
 from ..coders.blocks import Block
 
@@ -23,12 +24,14 @@ class GuessingCoder(beam.coders.PickleCoder):
         return cls()
 
 
-def _size(element: Block | Sorted | Profile) -> int:
+def _size(element: Block | Sorted | State | Profile) -> int:
     if isinstance(element, Profile):
+        return _size(state_of(element))
+    if isinstance(element, State):
         return _BYTES_OF_A_GROUP * len(element.groups)
     return (element.block if isinstance(element, Sorted) else element).stored_bytes
 
 
 # These classes are our own, so no user's pipeline is changed by it.
-for element_type in Block, Sorted, Profile:
+for element_type in Block, Sorted, State, Profile:
     beam.coders.registry.register_coder(element_type, GuessingCoder)

@@ -11,6 +11,7 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..accumulators.profile import Profile
+from ..accumulators.state import State
 from ..api.converting import Rejected, blocks_of_batch, to_blocks
 from ..api.survey import Survey
 from ..coders.blocks import Block
@@ -34,24 +35,24 @@ class ProfileCombineFn(beam.CombineFn):
         """ComputeProfile passes its survey to each method, since that may be a side input."""
         return side[0] if side else self._own_survey
 
-    def create_accumulator(self, *args: Any) -> Profile:
-        return self._survey(args).profiler.new_profile()
+    def create_accumulator(self, *args: Any) -> State:
+        return self._survey(args).profiler.new_state()
 
-    def add_input(self, profile: Profile, rows: Any, *args: Any) -> Profile:
+    def add_input(self, state: State, rows: Any, *args: Any) -> State:
         survey = self._survey(args)
         selection = survey.profiler.selection
         for block in [rows] if isinstance(rows, Block) else blocks_of_batch(rows, selection):
-            survey.add(profile, block)
-        return profile
+            survey.add(state, block)
+        return state
 
-    def merge_accumulators(self, profiles: Iterable[Profile], *args: Any) -> Profile:
+    def merge_accumulators(self, states: Iterable[State], *args: Any) -> State:
         total = self.create_accumulator(*args)
-        for profile in profiles:
-            total.absorb(profile, copy=True)
+        for state in states:
+            total.absorb(state, copy=True)
         return total
 
-    def extract_output(self, profile: Profile, *args: Any) -> Profile:
-        return self._survey(args).profiler.verify(profile)
+    def extract_output(self, state: State, *args: Any) -> Profile:
+        return Profile(self._survey(args).profiler.verify(state))
 
 
 class _Profiling(Transform):
@@ -78,7 +79,8 @@ class _Profiling(Transform):
             | "ToBlocks" >> self._attempt(_blocks, survey, self._lenient).with_output_types(Block)
         )
         if rows.windowing.is_default():
-            return (blocks | "Survey" >> SurveyBlocks(survey))["profile"], survey
+            state = (blocks | "Survey" >> SurveyBlocks(survey))["state"]
+            return state | "ToProfile" >> beam.Map(Profile).with_output_types(Profile), survey
         # Merging in two levels would count twice under an accumulating trigger.
         combine = beam.CombineGlobally(ProfileCombineFn(), survey).without_defaults()
         return blocks | "Combine" >> combine, survey

@@ -9,7 +9,7 @@ import pyarrow as pa
 from apache_beam.transforms.window import GlobalWindows
 from apache_beam.typehints import KV
 
-from ..accumulators.profile import Profile
+from ..accumulators.state import State
 from ..api.records import Sorted
 from ..api.survey import Survey
 from ..coders.arrow.sparse import block_from_batch
@@ -30,44 +30,44 @@ class _Accumulate(beam.DoFn):
         self._rules = rules
 
     def start_bundle(self) -> None:
-        self._profile: Profile | None = None
+        self._state: State | None = None
         self._blocks = 0
 
     def process(self, element: Any, survey: Survey) -> Any:
         self._partitions = max(_PARTITIONS, survey.options.experimental_num_feature_partitions)
-        self._profile = self._profile or survey.profiler.new_profile()
+        self._state = self._state or survey.profiler.new_state()
         block = element if isinstance(element, Block) else block_from_batch(element)
-        checked = survey.add(self._profile, block)
+        checked = survey.add(self._state, block)
         if self._rules is not None:
             yield beam.TaggedOutput("sorted", Sorted.of(checked, self._rules))
         self._blocks += 1
-        if self._blocks % _BLOCKS_BETWEEN_WEIGHINGS == 0 and self._profile.nbytes > _BUDGET_BYTES:
+        if self._blocks % _BLOCKS_BETWEEN_WEIGHINGS == 0 and self._state.nbytes > _BUDGET_BYTES:
             yield from self._flush()
 
     def finish_bundle(self) -> Any:
         return map(GlobalWindows.windowed_value, self._flush())
 
-    def _flush(self) -> Iterator[tuple[int, Profile]]:
-        profile, self._profile = self._profile, None
-        return profile.split(self._partitions) if profile else iter(())
+    def _flush(self) -> Iterator[tuple[int, State]]:
+        state, self._state = self._state, None
+        return state.split(self._partitions) if state else iter(())
 
 
-def _merge_part(parts: tuple[int, Iterable[Profile]], survey: Survey) -> Profile:
+def _merge_part(parts: tuple[int, Iterable[State]], survey: Survey) -> State:
     """What comes out of a shuffle is a copy, so it is free to change."""
-    return reduce(Profile.absorb, parts[1]).settle(survey.options)
+    return reduce(State.absorb, parts[1]).settle(survey.options)
 
 
-def _assemble(_: bytes, parts: Iterable[Profile], survey: Survey) -> Profile:
+def _assemble(_: bytes, parts: Iterable[State], survey: Survey) -> State:
     """A runner may cache a side input, so nothing in it may change."""
     pa.system_memory_pool().release_unused()  # Else each worker thread keeps what it freed.
-    profile = survey.profiler.new_profile()
+    state = survey.profiler.new_state()
     for part in parts:
-        profile.join(part)
-    return survey.profiler.verify(profile)
+        state.join(part)
+    return survey.profiler.verify(state)
 
 
 class SurveyBlocks(beam.PTransform):
-    """Blocks or RecordBatches to their "profile", merged in two levels.
+    """Blocks or RecordBatches to their "state", merged in two levels.
 
     Given rules, it also gives each block with its failing rows, as "sorted". The survey may be a
     side input.
@@ -82,13 +82,13 @@ class SurveyBlocks(beam.PTransform):
     def expand(self, blocks: beam.PCollection) -> Any:
         accumulate = beam.ParDo(_Accumulate(self._rules), self._survey)
         outputs = blocks | "Accumulate" >> accumulate.with_outputs("sorted", main="parts")
-        outputs.parts.element_type, outputs.sorted.element_type = KV[int, Profile], Sorted
+        outputs.parts.element_type, outputs.sorted.element_type = KV[int, State], Sorted
         parts = (
             outputs.parts
             | "GroupParts" >> beam.GroupByKey()
             | "MergeParts" >> beam.Map(_merge_part, self._survey)
         )
-        # From an impulse, so that there is a profile even where there are no records.
+        # From an impulse, so that there is a state even where there are no records.
         assemble = beam.Map(_assemble, beam.pvalue.AsIter(parts), self._survey)
-        profile = blocks.pipeline | "Once" >> beam.Impulse() | "Assemble" >> assemble
-        return {"profile": profile, "sorted": outputs.sorted}
+        state = blocks.pipeline | "Once" >> beam.Impulse() | "Assemble" >> assemble
+        return {"state": state, "sorted": outputs.sorted}

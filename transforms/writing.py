@@ -13,7 +13,7 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile
+from ..accumulators.profile import Profile, state_of
 from ..coders.formats.tfrecord import framed
 from ..coders.records import Records
 from ..core import files
@@ -96,7 +96,7 @@ class WriteProfile(_Writer):
     """A profile as the file that `Profile.load` reads."""
 
     def expand(self, profiles: beam.PCollection[Profile]) -> beam.PCollection[str]:
-        return self._write(profiles, Profile.to_bytes)
+        return self._write(profiles, lambda profile: state_of(profile).to_bytes())
 
 
 def _binary(message: Any) -> bytes:

@@ -9,7 +9,7 @@ from google.protobuf import text_format
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ...accumulators.accumulator import EVERYTHING
-from ...accumulators.profile import Profile
+from ...accumulators.state import State
 from ...core.options import Privacy, StatsOptions, ValidationOptions
 from ...core.schema_index import SchemaIndex
 from ...core.wording import listing
@@ -50,24 +50,24 @@ class Conclusion:
     privacy: Privacy
     validation: ValidationOptions | None = None
 
-    def publish(self, profile: Profile, shards: Iterable[Shard] = ()) -> None:
-        statistics, manifest = profile.statistics(self.options), self._manifest(profile)
+    def publish(self, state: State, shards: Iterable[Shard] = ()) -> None:
+        statistics, manifest = state.statistics(self.options), self._manifest(state)
         slices, schema = slices_of(statistics), self.options.schema
         data = slices[EVERYTHING]
         require_known(self.privacy, chain(data.features, SchemaIndex(schema).features))
         contents = {
             names.STATISTICS: statistics.SerializeToString(deterministic=True),
-            names.PROFILE: profile.to_bytes(),
+            names.PROFILE: state.to_bytes(),
         }
         schemas = {}
         if self.validation:
-            basis = self._validate(profile, statistics, self.validation)
+            basis = self._validate(state, statistics, self.validation)
             anomalies = to_anomalies(basis.result, schema)
             contents[names.ANOMALIES] = text_format.MessageToBytes(anomalies, as_utf8=True)
             passed = basis.result.passed(strict=self.validation.strict)
             manifest.verdict = "passed" if passed else "failed"
         else:
-            manifest.warnings = list(intake_findings(profile.intake, profile.num_records))
+            manifest.warnings = list(intake_findings(state.intake, state.records))
             reading = ValidationResult(
                 records=data.records, findings=manifest.warnings, set_aside=manifest.set_aside
             )
@@ -81,12 +81,12 @@ class Conclusion:
 
     def _validate(
         self,
-        profile: Profile,
+        state: State,
         statistics: DatasetFeatureStatisticsList,
         validation: ValidationOptions,
     ) -> Basis:
         baselines = load_baselines(validation, self.options)
-        result = judge(statistics, profile, self.options, baselines, validation.rules or ())
+        result = judge(statistics, state, self.options, baselines, validation.rules or ())
         if not baselines:
             return Basis(result=result)
         role = next(iter(baselines))  # A chart has room for one.
@@ -96,14 +96,14 @@ class Conclusion:
             baseline_name=listing(getattr(validation, role), 3),
         )
 
-    def _manifest(self, profile: Profile) -> Manifest:
-        intake, schema = profile.intake, self.options.schema
+    def _manifest(self, state: State) -> Manifest:
+        intake, schema = state.intake, self.options.schema
         return Manifest(
             command=self.command,
             inputs=self.inputs,
             input_files=len(intake.files),
             input_bytes=sum(size for _, size in intake.files),
-            records=profile.num_records,
+            records=state.records,
             unsampled_records=intake.unsampled,
             set_aside=set_aside(intake),
             warnings=[],

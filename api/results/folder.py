@@ -8,7 +8,7 @@ from google.protobuf import text_format
 from google.protobuf.message import DecodeError
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ...accumulators.profile import Profile
+from ...accumulators.state import State
 from ...coders.formats.tfrecord import TFRecord, read_records
 from ...core import files
 from ...core.errors import DataError, OptionError
@@ -50,8 +50,8 @@ class ResultsFolder:
             )
         return content
 
-    def profile(self) -> Profile:
-        return Profile.from_bytes(self.read(PROFILE), files.join(self.folder, PROFILE))
+    def state(self) -> State:
+        return State.from_bytes(self.read(PROFILE), files.join(self.folder, PROFILE))
 
     def statistics(self) -> DatasetFeatureStatisticsList:
         return DatasetFeatureStatisticsList.FromString(self.read(STATISTICS))
@@ -60,8 +60,8 @@ class ResultsFolder:
         return ValidationResult.from_json(self.read(RESULT)) if self.manifest.verdict else None
 
 
-def merged_profile(folders: Sequence[PathName]) -> Profile:
-    return Profile.merged(ResultsFolder(folder).profile() for folder in folders)
+def merged_state(folders: Sequence[PathName]) -> State:
+    return State.merged(ResultsFolder(folder).state() for folder in folders)
 
 
 def load_statistics(input_path: PathName) -> DatasetFeatureStatisticsList:
@@ -93,4 +93,4 @@ def load_baseline(sources: Sequence[str], options: StatsOptions) -> DatasetFeatu
         return load_statistics(sources[0])
     if file := next(filter(files.exists, sources), None):
         raise OptionError(f"{file}: statistics alone cannot be merged; give results folders")
-    return merged_profile(sources).statistics(options)
+    return merged_state(sources).statistics(options)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ...accumulators.profile import Profile
+from ...accumulators.state import State
 from ...core.errors import OptionError
 from ...core.options import ReadOptions, StatsOptions
 from ..reading import blocks_of
@@ -25,12 +25,12 @@ def generate_statistics_from_dataframe(
     profiler = Survey(options).profiler
     blocks = list(blocks_of(dataframe, ReadOptions(), profiler.selection))
 
-    def profile_share(first: int) -> Profile:
-        survey, profile = Survey(options), profiler.new_profile()
+    def profile_share(first: int) -> State:
+        survey, state = Survey(options), profiler.new_state()
         for block in blocks[first::threads]:
-            survey.add(profile, block)
-        return profile
+            survey.add(state, block)
+        return state
 
     with ThreadPoolExecutor(threads) as pool:
-        profile = reduce(Profile.absorb, pool.map(profile_share, range(threads)))
-    return profiler.verify(profile).statistics(options)
+        state = reduce(State.absorb, pool.map(profile_share, range(threads)))
+    return profiler.verify(state).statistics(options)

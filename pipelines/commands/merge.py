@@ -22,7 +22,7 @@ OPTIONS = Folders, Output, SchemaFile, Display, Privacy
 
 def run(given: Given) -> int:
     from ...api.results.conclusion import Conclusion
-    from ...api.results.folder import ResultsFolder, merged_profile
+    from ...api.results.folder import ResultsFolder, merged_state
     from ...api.results.publishing import drafting
     from ..running import stats_options
     from ..telling import Outcome, tell
@@ -30,5 +30,5 @@ def run(given: Given) -> int:
     folders, output = given.get(Folders).required(), given.get(Output).required()
     conclusion = Conclusion("merge", folders, output, stats_options(given), given.get(Privacy))
     with drafting(output):
-        conclusion.publish(merged_profile(folders))
+        conclusion.publish(merged_state(folders))
     return tell(given, Outcome(ResultsFolder(output), None))

@@ -72,7 +72,7 @@ def _check(file: "StoredSchema", request: Request) -> int:
 def _update(file: "StoredSchema", request: Request) -> int:
     from difflib import unified_diff
 
-    from ...api.results.folder import merged_profile
+    from ...api.results.folder import merged_state
     from ...core.options import StatsOptions
     from ...core.paths import lineage
     from ...core.schema_index import SchemaIndex
@@ -82,8 +82,8 @@ def _update(file: "StoredSchema", request: Request) -> int:
 
     if not request.stored:
         raise OptionError("no data to accept is given: use --from DIR")
-    profile = merged_profile(request.stored)
-    slices = list(slices_of(profile.statistics(StatsOptions(schema=file.schema))).values())
+    state = merged_state(request.stored)
+    slices = list(slices_of(state.statistics(StatsOptions(schema=file.schema))).values())
     only = set(request.only or ())
     known = {".".join(path) for path in (*SchemaIndex(file.schema).features, *slices[0].features)}
     known |= {part.name for part in (*file.schema.sparse_feature, *file.schema.weighted_feature)}
@@ -96,7 +96,7 @@ def _update(file: "StoredSchema", request: Request) -> int:
     updater = Updater(
         environment=request.environment,
         vocab_paths=request.vocab_paths,
-        allowlist=profile.settings.allowed,
+        allowlist=state.settings.allowed,
     )
     update = updater.update(
         file.schema, slices, is_named if only else lambda repair: not repair.switches_off

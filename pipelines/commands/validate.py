@@ -67,11 +67,11 @@ def _check_stored(folders: list[str], options: StatsOptions, given: Given) -> in
     validation, privacy, outcomes = given.get(ValidationOptions), given.get(Privacy), []
     baselines = load_baselines(validation, options)
     for folder in map(ResultsFolder, folders):
-        profile = folder.profile()
-        Settings.of(options).require_within(profile.settings, folder.folder)
-        require_known(privacy, profile.paths.union(SchemaIndex(options.schema).features))
-        statistics = profile.statistics(options)
-        result = judge(statistics, profile, options, baselines, validation.rules or ())
+        state = folder.state()
+        Settings.of(options).require_within(state.settings, folder.folder)
+        require_known(privacy, state.paths.union(SchemaIndex(options.schema).features))
+        statistics = state.statistics(options)
+        result = judge(statistics, state, options, baselines, validation.rules or ())
         shown = hidden(result, privacy, slices_of(statistics))
         outcomes.append(Outcome(folder, shown, is_new=False))
     return tell(given, *outcomes)

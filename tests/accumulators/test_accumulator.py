@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from beamgauge import Profile, StatsOptions
+from beamgauge import StatsOptions
 from beamgauge.accumulators.features import STATISTICS
+from beamgauge.accumulators.state import State
 from beamgauge.accumulators.storage import SECTIONS, encode
 from beamgauge.api.survey import Survey
 from beamgauge.coders.arrow.sparse import block_from_batch
@@ -51,18 +52,18 @@ def make_batch(rng):
     )
 
 
-def profile_of(batch, first, end):
+def state_from(batch, first, end):
     origins = Origins.within("file", np.arange(first, end), "row")
     survey = Survey(OPTIONS)
-    profile = survey.profiler.new_profile()
-    survey.add(profile, block_from_batch(batch[first:end], origins))
-    return profile
+    state = survey.profiler.new_state()
+    survey.add(state, block_from_batch(batch[first:end], origins))
+    return state
 
 
 TRIPS = {
-    "none": lambda profile: profile,
-    "pickle": lambda profile: pickle.loads(pickle.dumps(profile)),
-    "file": lambda profile: Profile.from_bytes(encode(profile.settings, profile.groups), "file"),
+    "none": lambda state: state,
+    "pickle": lambda state: pickle.loads(pickle.dumps(state)),
+    "file": lambda state: State.from_bytes(encode(state.settings, state.groups), "file"),
 }
 
 
@@ -71,17 +72,17 @@ def test_any_split_and_order_gives_the_one_pass_answer(seed, trip):
     rng = random.Random(seed)
     batch = make_batch(rng)
     cuts = sorted([0, 0, 1, ROWS, *rng.sample(range(ROWS), 4)])
-    parts = [profile_of(batch, *ends) for ends in pairwise(cuts)]
+    parts = [state_from(batch, *ends) for ends in pairwise(cuts)]
     while len(parts) > 1:
         rng.shuffle(parts)
         first, second = map(TRIPS[trip], (parts.pop(), parts.pop()))
         before = second.statistics(OPTIONS).SerializeToString()
         parts.append(first.absorb(second, copy=True))
         assert second.statistics(OPTIONS).SerializeToString() == before
-    assert_alike(parts[0].statistics(OPTIONS), profile_of(batch, 0, ROWS).statistics(OPTIONS))
+    assert_alike(parts[0].statistics(OPTIONS), state_from(batch, 0, ROWS).statistics(OPTIONS))
 
 
 def test_the_laws_cover_every_accumulator():
-    profile = profile_of(make_batch(random.Random(0)), 0, ROWS)
-    sections = {section for group in profile.groups.values() for section in group}
+    state = state_from(make_batch(random.Random(0)), 0, ROWS)
+    sections = {section for group in state.groups.values() for section in group}
     assert sections == {*SECTIONS, *(statistic.section for statistic in STATISTICS)}

@@ -15,6 +15,7 @@ from beamgauge import (
     validate,
     write_records,
 )
+from beamgauge.accumulators.profile import state_of
 from support.records import example
 from support.schemas import profile_of, schema_of
 from support.statistics import assert_alike, custom, features
@@ -118,7 +119,7 @@ def test_sampling_is_by_record_and_by_seed(in_file, tmp_path):
 
     def sampled(seed):
         profile = compute_profile(data, StatsOptions(sample_rate=0.1, sample_seed=seed))
-        assert profile.num_records + profile.intake.unsampled == 4000
+        assert profile.num_records + state_of(profile).intake.unsampled == 4000
         return profile.num_records, features(profile.statistics())["x"].num_stats.mean
 
     assert sampled(1) == sampled(1) != sampled(2)
@@ -127,7 +128,7 @@ def test_sampling_is_by_record_and_by_seed(in_file, tmp_path):
 
 def test_serialized_records_without_locations_are_sampled_too():
     profile = profile_of([example(x=1)] * 1000, sample_rate=0.5)
-    assert 400 < profile.num_records == 1000 - profile.intake.unsampled < 600
+    assert 400 < profile.num_records == 1000 - state_of(profile).intake.unsampled < 600
 
 
 def test_too_many_features_are_refused():
@@ -164,8 +165,9 @@ def test_users_generators_see_each_slice_as_lists(defaults):
         desired_batch_size=3,
         add_default_generators=defaults,
     )
-    profile = compute_profile(TABLE, options).absorb(compute_profile(TABLE, options))
-    tips = [features(profile.statistics(options), dataset)["tip"] for dataset in (0, 1)]
+    one, other = (state_of(compute_profile(TABLE, options)) for _ in range(2))
+    one.absorb(other)
+    tips = [features(one.statistics(options), dataset)["tip"] for dataset in (0, 1)]
     assert [(custom(tip, "longest"), custom(tip, "tips")) for tip in tips] == [(3, 6), (2, 4)]
     assert tips[0].HasField("num_stats") == defaults
 
@@ -195,7 +197,7 @@ def test_numbers_are_sliced_by_value_and_not_by_spelling():
 def test_a_value_of_another_kind_is_in_no_bucket():
     schema = schema_of('feature { name: "x" type: INT }')
     profile = profile_of([example(x=1), example(x="oops")], schema=schema, slices=["x:10"])
-    assert profile.slices == {"x_[-inf, 10)"}
+    assert state_of(profile).slices == {"x_[-inf, 10)"}
     assert [finding.kind for finding in validate(profile, schema).findings] == [
         "UNEXPECTED_DATA_TYPE"
     ]

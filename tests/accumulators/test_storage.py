@@ -15,9 +15,11 @@ from beamgauge import (
 )
 from beamgauge.accumulators import storage
 from beamgauge.accumulators.accumulator import Subject
+from beamgauge.accumulators.profile import state_of
+from beamgauge.accumulators.state import State
 from beamgauge.core.kinds import Kind
 from support.records import example
-from support.schemas import kinds, profile_of, schema_of
+from support.schemas import kinds, profile_of, schema_of, state_from
 from support.statistics import assert_alike
 
 RELEASED = Path(__file__).parent / "version_1"
@@ -28,7 +30,7 @@ def test_version_1_results_still_open_whole():
     schema = schema_of((RELEASED / "checked.pbtxt").read_text())
     options = StatsOptions(schema=schema, num_rank_histogram_buckets=5)
     profile = Profile.load(RELEASED / "profile.bin")
-    assert {name for group in profile.groups.values() for name in group} >= {
+    assert {name for group in state_of(profile).groups.values() for name in group} >= {
         *("census", "checks", "first_seen", "frequencies", "intake"),
         *("moments", "ranks", "shape", "text_lengths"),
     }
@@ -39,15 +41,15 @@ def test_version_1_results_still_open_whole():
 
 
 def test_version_1_strings_hash_as_todays_do():
-    stored = Profile.load(RELEASED / "profile.bin")
-    same_again = profile_of([example(many=[str(number) for number in range(20_100)])])
+    stored = state_of(Profile.load(RELEASED / "profile.bin"))
+    same_again = state_from([example(many=[str(number) for number in range(20_100)])])
     before = stored.groups[MANY]["frequencies"].distinct_registers()
     assert stored.absorb(same_again).groups[MANY]["frequencies"].distinct_registers() == before
 
 
 @pytest.fixture(scope="module")
 def content():
-    return profile_of([example(n=1, s="a"), example(n=2)]).to_bytes()
+    return state_from([example(n=1, s="a"), example(n=2)]).to_bytes()
 
 
 def resealed(content, edit):
@@ -64,7 +66,7 @@ def test_a_cut_or_a_flipped_bit_anywhere_is_refused(content):
     for at in range(len(content)):
         for damaged in content[:at], content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :]:
             with pytest.raises(DataError, match=r"^file: "):
-                Profile.from_bytes(damaged, "file")
+                State.from_bytes(damaged, "file")
 
 
 @pytest.mark.parametrize(("section", "version"), [("ranks", 2), ("future", 1)])
@@ -73,7 +75,7 @@ def test_a_newer_section_is_refused(content, section, version):
         content, lambda all_: all_.update({section: {"version": version, "states": []}})
     )
     with pytest.raises(DataError, match=f"{section}.*needs a newer beamgauge"):
-        Profile.from_bytes(newer, "file")
+        State.from_bytes(newer, "file")
 
 
 CONTRADICTIONS = {
@@ -89,12 +91,12 @@ CONTRADICTIONS = {
 @pytest.mark.parametrize("name", CONTRADICTIONS)
 def test_a_contradiction_under_a_right_checksum_is_damage(content, name):
     with pytest.raises(DataError, match=r"^file: the profile is damaged: "):
-        Profile.from_bytes(resealed(content, CONTRADICTIONS[name]), "file").statistics()
+        Profile(State.from_bytes(resealed(content, CONTRADICTIONS[name]), "file")).statistics()
 
 
 def test_damage_that_only_a_merge_shows_names_the_merged_files(content, tmp_path):
     huge = resealed(content, setting("census", records=2**63))
-    merged = Profile.merged(Profile.from_bytes(huge, name) for name in "ab")
+    merged = Profile.merged(Profile(State.from_bytes(huge, name)) for name in "ab")
     for use in merged.statistics, lambda: merged.save(tmp_path / "merged"):
         with pytest.raises(DataError, match=r"^a.*b: one of the profiles is damaged: "):
             use()
@@ -102,14 +104,14 @@ def test_damage_that_only_a_merge_shows_names_the_merged_files(content, tmp_path
 
 def test_a_fault_in_what_was_never_stored_is_not_called_damage():
     profile = profile_of([example(s=["a"])])
-    del profile.groups[MANY._replace(path=("s",))]["shape"]
+    del state_of(profile).groups[MANY._replace(path=("s",))]["shape"]
     with pytest.raises(KeyError):
         profile.statistics()
 
 
 def test_a_newer_format_is_refused():
     with pytest.raises(DataError, match="format version 2, which needs a newer"):
-        Profile.from_bytes(storage.MAGIC + bytes([2, 0, 0, 0]), "file")
+        State.from_bytes(storage.MAGIC + bytes([2, 0, 0, 0]), "file")
 
 
 def test_profiles_of_other_options_do_not_merge():
@@ -123,5 +125,5 @@ def test_the_order_of_merging_leaves_no_trace_in_what_is_stored(tmp_path):
         write_records(tmp_path / name, [example(n=1)])
     a, b = (compute_profile(tmp_path / name, options) for name in "ab")
     one, other = Profile.merged([a, b]), Profile.merged([b, a])
-    assert one.to_bytes() == other.to_bytes()
+    assert state_of(one).to_bytes() == state_of(other).to_bytes()
     assert one.statistics(options) == other.statistics(options)

@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["beamgauge"]):
     from beamgauge.accumulators import storage
     from beamgauge.accumulators.accumulator import Subject
     from beamgauge.accumulators.features.numbers import Ranks
+    from beamgauge.accumulators.state import State
     from beamgauge.api.survey import Survey
     from beamgauge.coders.formats.compression import CODECS, compress
     from beamgauge.coders.formats.format import Piece
@@ -32,7 +33,7 @@ with atheris.instrument_imports(include=["beamgauge"]):
     from beamgauge.core.options import Selection
 
 from support.records import Empty, example, frames
-from support.schemas import profile_of, schema_of
+from support.schemas import schema_of, state_from
 
 RECORDS = [
     example({"i": [1, -1, 300], "f": [0.5, math.nan], "s": ["é", ""], "x" * 40: None}),
@@ -50,7 +51,7 @@ def framing(data):
     for content in data, frames(data.split(SEPARATOR)):
         files.reading = lambda _, content=content: nullcontext(io.BytesIO(content))
         reader = TFRecord(bg.ReadOptions(on_bad_record="skip"), Selection())
-        Survey(bg.StatsOptions()).profile(reader.read([Piece(files.File("file", len(content)))]))
+        Survey(bg.StatsOptions()).run(reader.read([Piece(files.File("file", len(content)))]))
 
 
 def round_trip(decoder, encoder):
@@ -67,16 +68,16 @@ def round_trip(decoder, encoder):
 @cache
 def full_profile():
     """Its sketches are about to shed values, which no input is long enough to make them do."""
-    return profile_of([example(many=list(map(str, range(20_000))), wide=list(range(1024)))])
+    return state_from([example(many=list(map(str, range(20_000))), wide=list(range(1024)))])
 
 
 def profile(data):
     """Short inputs are edits to a sound profile. The checksum is made right for all."""
     body = data if len(data) > 200 else edited(sound_profiles(), data)
     with suppress(bg.BeamgaugeError):
-        loaded = bg.Profile.from_bytes(storage.seal(body), "file")
+        loaded = State.from_bytes(storage.seal(body), "file")
         is_due = ("many",) in loaded.paths and crc32(data) % 16 == 0  # It is slow.
-        for each in loaded, bg.Profile.merged([loaded, full_profile() if is_due else loaded]):
+        for each in loaded, State.merged([loaded, full_profile() if is_due else loaded]):
             each.statistics(bg.StatsOptions(schema=SCHEMA, num_rank_histogram_buckets=2))
             each.to_bytes()
 
@@ -85,15 +86,15 @@ def profile(data):
 def sound_profiles():
     records = [record + example(w=1) for record in RECORDS]
     checked = {"schema": SCHEMA, "feature_allowlist": ["i"]}
-    inexact = profile_of([example(many="x", wide=[-1, 2000])])
+    inexact = state_from([example(many="x", wide=[-1, 2000])])
     inexact.groups[Subject(path=("wide",), kind=Kind.INT, depth=1)]["ranks"].merge(
         Ranks.restore({"integral": True, "exact": False, "values": b"", "weights": b""})
     )
     made = (
-        profile_of(records[1:]),
-        profile_of(records[:1], enable_semantic_domain_stats=True),
-        profile_of(records, slices=["i=1"], **checked),
-        profile_of(records, weight_feature="w", **checked),
+        state_from(records[1:]),
+        state_from(records[:1], enable_semantic_domain_stats=True),
+        state_from(records, slices=["i=1"], **checked),
+        state_from(records, weight_feature="w", **checked),
         inexact,
     )
     return [each.to_bytes()[len(storage.seal(b"")) :] for each in made]

@@ -28,7 +28,7 @@ def results_in(folder):
         contents = {name: results.read(name) for name in results.manifest.files}
     except DataError:
         return None
-    found = {"records": (results.manifest.records, results.profile().num_records)}
+    found = {"records": (results.manifest.records, results.state().records)}
     found |= {name: contents.get(name) for name in ("statistics.pb", "anomalies.pbtxt")}
     found |= {name: (folder / name).read_bytes() for name in results.manifest.schemas}
     shards = {str(path.relative_to(folder)): path for path in folder.glob("[!.]*/*")}

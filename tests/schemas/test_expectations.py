@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from beamgauge import StatsOptions, validate
+from beamgauge import Profile, StatsOptions, validate
 from beamgauge.api.survey import Survey
 from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
@@ -36,7 +36,7 @@ def test_nothing_depends_on_where_a_block_ends(seed):
     survey = Survey(StatsOptions(schema=schema, environment=environment))
     whole, single = (
         validate(
-            survey.profile(decode_block(Records.of(part)) for part in parts),
+            Profile(survey.run(decode_block(Records.of(part)) for part in parts)),
             schema,
             environment=environment,
         )

@@ -8,7 +8,7 @@ from beamgauge import StatsOptions
 from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.core.options import Privacy, ValidationOptions
 
-from .schemas import profile_of, schema_of
+from .schemas import schema_of, state_from
 
 AWKWARD = [
     "</script><img src=x onerror=alert(1)>",
@@ -29,7 +29,7 @@ def publish(folder, records, schema=None, *, hide=None, previous=None, **options
     conclusion = Conclusion(
         command, ["data"], str(folder), StatsOptions(**options), privacy, validation
     )
-    conclusion.publish(profile_of(records, **options))
+    conclusion.publish(state_from(records, **options))
     return folder
 
 

@@ -3,7 +3,7 @@
 from google.protobuf import text_format
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from beamgauge import StatsOptions, validate
+from beamgauge import Profile, StatsOptions, validate
 from beamgauge.api.survey import Survey
 from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
@@ -13,8 +13,12 @@ def schema_of(text):
     return text_format.Parse(text, schema_pb2.Schema())
 
 
+def state_from(records, **options):
+    return Survey(StatsOptions(**options)).run([decode_block(Records.of(records))])
+
+
 def profile_of(records, **options):
-    return Survey(StatsOptions(**options)).profile([decode_block(Records.of(records))])
+    return Profile(state_from(records, **options))
 
 
 def statistics_of(records, **options):

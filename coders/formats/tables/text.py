@@ -95,7 +95,8 @@ class TextTable(Table):
     def rows(self, piece: Piece) -> Iterator[Rows]:
         path, layout = piece.file.path, self.layout(piece.file)
         for lines in self._lines(piece, layout):
-            latest, damage = [], []  # Held back, since the last part carries the size.
+            latest: list[Rows] = []  # Held back, since the last part carries the size.
+            damage = []
             for found in self.parse(lines, layout) if len(lines.texts) else ():
                 if isinstance(found, Fault):
                     where = Location(path, lines.first + found.line, "row")

@@ -7,6 +7,7 @@ import pytest
 
 from beamgauge import Profile, StatsOptions, compute_profile, generate_statistics
 from beamgauge.accumulators.accumulator import Subject
+from beamgauge.accumulators.profile import state_of
 from support.statistics import custom, features
 
 
@@ -109,7 +110,9 @@ def test_ranks_are_within_their_bound(order, parts, weighted):
     weights = rng.pareto(1.5, len(values)) * 1e-3 if weighted else np.ones(len(values))
     options = StatsOptions(weight_feature="w" if weighted else None, feature_allowlist=["x"])
     profile = in_parts(pa.table({"x": values, "w": weights}), parts, options)
-    ranks = profile.groups[Subject(path=("x",), kind=2, depth=1, weighted=weighted)]["ranks"]
+    ranks = state_of(profile).groups[Subject(path=("x",), kind=2, depth=1, weighted=weighted)][
+        "ranks"
+    ]
     points, masses = ranks.items()
     ascending = np.argsort(values)
     truth = np.append(0, weights[ascending].cumsum()) / weights.sum()

@@ -11,12 +11,12 @@ from beamgauge.api.results.publishing import Shard, staging_path
 from beamgauge.core import files
 from beamgauge.core.options import Privacy
 from support.records import example
-from support.schemas import profile_of
+from support.schemas import state_from
 
 
 def publish(folder, records, name="a", shards=()):
-    profile = profile_of([example({name: 5})] * records)
-    Conclusion("profile", [], str(folder), StatsOptions(), Privacy()).publish(profile, shards)
+    state = state_from([example({name: 5})] * records)
+    Conclusion("profile", [], str(folder), StatsOptions(), Privacy()).publish(state, shards)
 
 
 def records_in(folder):
@@ -27,8 +27,8 @@ def records_in(folder):
             results.read(name)
     except DataError:
         return None
-    assert results.profile().num_records == results.statistics().datasets[0].num_examples
-    return results.profile().num_records
+    assert results.state().records == results.statistics().datasets[0].num_examples
+    return results.state().records
 
 
 class Killed(BaseException):

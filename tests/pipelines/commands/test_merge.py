@@ -7,6 +7,7 @@ from beamgauge import (
     load_statistics,
     write_records,
 )
+from beamgauge.accumulators.profile import state_of
 from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.core.options import Privacy
 from support.records import example
@@ -19,7 +20,7 @@ def days(tmp_path):
         records = [example({"n": day * n, f"only_{day % 2}": "x" * day}) for n in range(20)]
         write_records(data := tmp_path / f"data/{day}", records)
         conclusion = Conclusion("profile", [], str(tmp_path / str(day)), StatsOptions(), Privacy())
-        conclusion.publish(compute_profile(data))
+        conclusion.publish(state_of(compute_profile(data)))
     return [tmp_path / str(day) for day in range(7)]
 
 

@@ -4,7 +4,7 @@ from beamgauge import StatsOptions
 from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.core.options import Privacy
 from support.records import example
-from support.schemas import profile_of, schema_of
+from support.schemas import schema_of, state_from
 
 SCHEMA = """\
 # Owned by the pricing team.
@@ -28,7 +28,7 @@ def schema(tmp_path, monkeypatch):
 def store(records, schema=SCHEMA, **options):
     options["schema"] = schema_of(schema)
     conclusion = Conclusion("profile", [], "today", StatsOptions(**options), Privacy())
-    conclusion.publish(profile_of(records, **options))
+    conclusion.publish(state_from(records, **options))
 
 
 def test_check_passes_a_sound_schema(cli, schema):
