@@ -115,7 +115,10 @@ class State:
                 mine[section] = accumulator
 
     def split(self, parts: int) -> Iterator[tuple[int, "State"]]:
-        """Numbered parts, by a hash of slice and feature that is the same on every worker."""
+        """Become numbered parts, by a hash of slice and feature that is the same on every worker.
+
+        No part is kept once it is given, so that memory is freed as fast as they are sent.
+        """
         split: dict[int, State] = defaultdict(lambda: State(self.settings))
         for subject, group in self.groups.items():
             key = "\0".join([subject.slice, *subject.path]).encode()
@@ -123,7 +126,9 @@ class State:
             for section, whole in group.items():
                 for number, part in whole.spread(parts) or [(home, whole)]:
                     split[number].groups.setdefault(subject, {})[section] = part
-        return iter(split.items())
+        self.groups = {}
+        while split:
+            yield split.popitem()
 
     def settle(self, options: StatsOptions) -> Self:
         for group in self.groups.values():

@@ -4,16 +4,17 @@ Every record has every feature: half are floats, a quarter integers, a quarter s
 """
 
 import argparse
-import pickle
 import resource
 import tempfile
 import time
 from pathlib import Path
 
+import apache_beam as beam
 import numpy as np
 import pyarrow as pa
 
 from beamgauge import ExampleEncoder, ReadOptions, StatsOptions, write_records
+from beamgauge.accumulators.state import State
 from beamgauge.api.reading import read_blocks
 from beamgauge.api.survey import Survey
 from beamgauge.transforms.surveying import _Accumulate
@@ -42,14 +43,15 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=1000)
     given = parser.parse_args()
     survey, step = Survey(StatsOptions()), _Accumulate(None)
+    encode = beam.coders.registry.get_coder(State).encode
     with tempfile.TemporaryDirectory() as folder:
         size = write_task(Path(folder), given.features, given.megabytes * 1e6)
         before, parts = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, []
         start = time.process_time()
         step.start_bundle()
         for block in read_blocks([folder], ReadOptions(), survey.profiler.selection):
-            parts += [len(pickle.dumps(part)) for part in step.process(block, survey)]
-        parts += [len(pickle.dumps(part.value)) for part in step.finish_bundle()]
+            parts += [len(encode(part)) for _, part in step.process(block, survey)]
+        parts += [len(encode(part.value[1])) for part in step.finish_bundle()]
     print(f"read      {size / 1e6:8.0f} MB in {time.process_time() - start:.1f} s of CPU")
     print(f"shuffled  {sum(parts) / 1e6:8.0f} MB in {len(parts)} parts")
     print(f"largest   {max(parts) / 1e6:8.1f} MB")

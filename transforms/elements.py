@@ -3,6 +3,7 @@
 from typing import Any
 
 import apache_beam as beam
+from isal import isal_zlib
 
 from ..accumulators.profile import Profile, state_of
 from ..accumulators.state import State
@@ -12,15 +13,22 @@ from ..coders.blocks import Block
 _BYTES_OF_A_GROUP = 10_000
 
 
-class GuessingCoder(beam.coders.PickleCoder):
-    """Beam samples the sizes of elements that it never moves, by default by encoding them."""
+class LargeElementCoder(beam.coders.PickleCoder):
+    """Deflated, since sketches shrink to a third and a runner holds several copies of a shuffle.
+
+    Sizes are guessed, since Beam samples them even for elements that it never moves.
+    """
 
     def _create_impl(self) -> Any:
         pickling = super()._create_impl()
-        return beam.coders.coder_impl.CallbackCoderImpl(pickling.encode, pickling.decode, _size)
+        return beam.coders.coder_impl.CallbackCoderImpl(
+            lambda element: isal_zlib.compress(pickling.encode(element), 1),
+            lambda encoded: pickling.decode(isal_zlib.decompress(encoded)),
+            _size,
+        )
 
     @classmethod
-    def from_type_hint(cls, *_: Any) -> "GuessingCoder":
+    def from_type_hint(cls, *_: Any) -> "LargeElementCoder":
         return cls()
 
 
@@ -34,4 +42,4 @@ def _size(element: Block | Sorted | State | Profile) -> int:
 
 # These classes are our own, so no user's pipeline is changed by it.
 for element_type in Block, Sorted, State, Profile:
-    beam.coders.registry.register_coder(element_type, GuessingCoder)
+    beam.coders.registry.register_coder(element_type, LargeElementCoder)

@@ -5,7 +5,6 @@ from functools import reduce
 from typing import Any
 
 import apache_beam as beam
-import pyarrow as pa
 from apache_beam.transforms.window import GlobalWindows
 from apache_beam.typehints import KV
 
@@ -59,7 +58,6 @@ def _merge_part(parts: tuple[int, Iterable[State]], survey: Survey) -> State:
 
 def _assemble(_: bytes, parts: Iterable[State], survey: Survey) -> State:
     """A runner may cache a side input, so nothing in it may change."""
-    pa.system_memory_pool().release_unused()  # Else each worker thread keeps what it freed.
     state = survey.profiler.new_state()
     for part in parts:
         state.join(part)
