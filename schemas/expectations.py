@@ -35,7 +35,9 @@ class Expectations:
         self.schema = schema
         self.context = Context(index, environment, vocab_paths or {}, only)
         self.constraints = list(_gather(self.context))
-        self._record_checks = [c for c in self.constraints if c.checks_records and not c.obstacle]
+        # Once for each fingerprint: a min and a max may share a measure, and a schema may repeat.
+        runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)
+        self._record_checks = list({c.fingerprint: c for c in runnable}.values())
         self._strangers: dict[FeaturePath, Constraint | None] = {}
 
     @property

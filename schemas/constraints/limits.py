@@ -34,7 +34,7 @@ class Limit:
         return self.choose("at least", "at most")
 
     def excludes(self, measure: Any) -> Any:
-        """A field of float32 is compared as such, so that nine in ten meet a limit of 0.9."""
+        """A field of float32 is compared as such, so that one in ten meets a min of 0.1."""
         measure = np.float32(measure) if self.is_float32 else measure
         return measure < self.value if self.is_min else measure > self.value
 

@@ -6,6 +6,8 @@ import pytest
 from pyarrow import csv
 
 from beamgauge import generate_statistics, load_statistics
+from beamgauge.schemas.drift import compare
+from beamgauge.schemas.observed import slices_of
 from beamgauge.schemas.results import Move
 from support.drift import drift_of, drifts, statistics, without_custom_stats, words
 from support.schemas import schema_of
@@ -184,3 +186,9 @@ def test_chance_allows_more_where_there_are_more_features():
     column = ["a", "b"] * 100
     wide = {"x": column} | {f"f{i}": column for i in range(50)}
     assert drift_of(wide, wide).chance > drift_of(column, column).chance
+
+
+def test_chance_allows_a_slice_more_than_a_whole_of_its_size():
+    slices = slices_of(statistics({"x": ["a", "b"] * 100, "s": ["all"] * 200}, slices=["s"]))
+    whole, part = ([drift.chance for drift in compare(data, data)] for data in slices.values())
+    assert max(part) > max(whole)
