@@ -90,6 +90,12 @@ def test_shards_share_out_every_record_once(tmp_path, sizes, compression):
     assert min(map(len, shards)) >= 24
 
 
+def test_readers_who_share_a_piece_keep_their_turns_from_block_to_block(tmp_path):
+    write(tmp_path, [300], "gzip")  # A compressed file cannot be cut.
+    for index in range(7):
+        assert joined(ids(tmp_path, SCHEMA, 16, shard=(index, 7))) == list(range(index, 300, 7))
+
+
 def test_an_error_names_the_file_and_the_offset_after_a_shuffle(tmp_path):
     good = [record(n) for n in range(50)]
     write_records(tmp_path / "data", [*good, example(id=[1, 2]), *good])

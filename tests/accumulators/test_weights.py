@@ -1,0 +1,16 @@
+import math
+
+import pytest
+
+from beamgauge import DataError
+from support.records import example
+from support.schemas import profile_of
+
+
+@pytest.mark.parametrize(
+    ("weight", "problem"),
+    [(-1.0, "is -1.0"), (math.inf, "is inf"), (math.nan, "is nan"), ([1.0, 2.0], "has 2 numbers")],
+)
+def test_a_weight_is_one_finite_number_that_is_not_negative(weight, problem):
+    with pytest.raises(DataError, match=f"record 1 .* 'w' {problem}"):
+        profile_of([example(w=0.0), example(w=weight)], weight_feature="w")
