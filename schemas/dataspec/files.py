@@ -1,5 +1,6 @@
 """Dataspecs and guides in files: binary or text, as the suffix says."""
 
+import io
 import os
 from typing import Any
 
@@ -20,8 +21,13 @@ def load(path: PathName, message_class: Any) -> Any:
     try:
         if _is_binary(path):
             return message_class.FromString(content)
-        return text_format.Parse(content.decode("utf-8-sig"), message_class())
-    except (text_format.ParseError, DecodeError, UnicodeDecodeError) as error:
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()  # With any line ends.
+        return text_format.Parse(text, message_class())
+    except UnicodeDecodeError:
+        raise OptionError(
+            f"{os.fspath(path)}: this is not UTF-8 text; a binary file's name must end in .pb"
+        ) from None
+    except (text_format.ParseError, DecodeError) as error:
         raise OptionError(f"{os.fspath(path)}:{error}") from None
 
 

@@ -29,11 +29,18 @@ def test_a_bad_pattern_is_refused_before_any_data_is_read():
         Guidance(guide('column_guides { column_name_pattern: "*_id" }'))
 
 
-def test_a_guide_is_read_as_people_save_it(tmp_path):
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_a_guide_is_read_as_people_save_it(tmp_path, newline):
     expected = guide_for_x("type: HASH")
-    (tmp_path / "guide.txt").write_text(str(expected), "utf-8-sig", newline="\r\n")
+    (tmp_path / "guide.txt").write_text(f"# Ids\n{expected}", "utf-8-sig", newline=newline)
     (tmp_path / "guide.pb").write_bytes(expected.SerializeToString())
     assert [Guidance(path).guide for path in tmp_path.iterdir()] == [expected, expected]
+
+
+def test_a_guide_in_another_encoding_is_refused(tmp_path):
+    (tmp_path / "guide").write_text(str(guide_for_x("type: HASH")), "utf-16")
+    with pytest.raises(OptionError, match="guide: this is not UTF-8 text"):
+        Guidance(tmp_path / "guide")
 
 
 def test_a_misspelt_field_is_located(tmp_path):
