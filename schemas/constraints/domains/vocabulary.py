@@ -29,7 +29,7 @@ class Vocabulary:
             return []
         if ".tfrecord" in os.path.basename(self.file):
             return [record.strip() for record in read_records(self.file)]
-        lines = files.read(self.file).removeprefix(BOM_UTF8).splitlines()
+        lines = files.read(self.file).removeprefix(BOM_UTF8).rstrip().splitlines()
         return [line.strip() for line in lines]
 
     @cached_property

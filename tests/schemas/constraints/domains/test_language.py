@@ -3,6 +3,7 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import NaturalLanguageStatistic
 
 from beamgauge import validate
 from beamgauge.coders.formats.tfrecord import write_records
+from beamgauge.schemas.constraints.domains.vocabulary import Vocabulary
 from support.findings import faults, result_for
 from support.records import Empty, example
 from support.schemas import kinds, result_of, schema_of, statistics_of
@@ -71,3 +72,8 @@ def test_tfdvs_measures_stand_in_for_the_records():
         "SEQUENCE_VALUE_TOO_MANY_OCCURRENCES",
     }
     assert ["token 5" in check.check for check in result.not_run] == [True]
+
+
+def test_blank_lines_hold_an_id_except_at_the_end_of_a_vocabulary(tmp_path):
+    (tmp_path / "v").write_text("a\n\nb\n\n \n")
+    assert Vocabulary("v", tmp_path / "v").tokens == [b"a", b"", b"b"]
