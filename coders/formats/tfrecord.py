@@ -29,6 +29,8 @@ FRAME_SIZE = HEADER_SIZE + FOOTER_SIZE
 # Tiny records cost more as rows than as bytes.
 _MOST_ROWS = 1 << 16
 
+_READABLE = "the other formats are Parquet, JSON Lines and CSV, plain or in gzip, zlib or zstd"
+
 
 class Run(NamedTuple):
     """Consecutive records of one file, and the damage among or after them."""
@@ -175,7 +177,7 @@ class TFRecord(Format):
             return None
         if length is None:
             wrong = "the checksum of a record's length is wrong"
-            return wrong if at else f"this is not a TFRecord file: {wrong}"
+            return wrong if at else f"this is not a TFRecord file: {wrong}; {_READABLE}"
         if size is not None and at + length + FRAME_SIZE > size:
             return f"the file is truncated: it ends inside a record of {length:,} bytes"
         if length > self.options.max_record_bytes:

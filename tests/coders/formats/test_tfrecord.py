@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import random
@@ -6,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from beamgauge import DataError, ReadOptions, read_records, write_records
+from beamgauge import DataError, ReadOptions, generate_statistics, read_records, write_records
 from beamgauge.coders.formats import tfrecord
 from beamgauge.coders.formats.compression import compress
 from beamgauge.coders.formats.format import Piece
@@ -127,3 +128,9 @@ def test_the_limit_on_record_size_can_be_raised(form, tmp_path):
     with pytest.raises(DataError, match=r"over the limit of 5,000.*--max-record-bytes"):
         list(reader(max_record_bytes=5000).read(pieces))
     assert sum(block.rows for block in reader(max_record_bytes=len(record)).read(pieces)) == 2
+
+
+def test_a_file_of_no_known_format_is_told_which_there_are(tmp_path):
+    (tmp_path / "trips.csv.bz2").write_bytes(bz2.compress(b"fare\n7.25\n"))
+    with pytest.raises(DataError, match=r"not a TFRecord file.*CSV, plain or in gzip"):
+        generate_statistics(tmp_path / "trips.csv.bz2")
