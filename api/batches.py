@@ -50,10 +50,12 @@ def iter_batches(
         ("shuffle_buffer", shuffle_buffer, 1),
         ("seed", seed, 0),
         ("the shard's index", index, 0),
-        ("the count of shards", count, index + 1),
+        ("the count of shards", count, 1),
     ]:
         if not isinstance(value, int | np.integer) or value < least:
             raise OptionError(f"{name} must be a whole number of {least} or more, not {value!r}")
+    if index >= count:
+        raise OptionError(f"the shard's index counts from 0, so must be below {count}, not {index}")
     plan = Plan(schema, names)
     inputs = files.find([pattern] if isinstance(pattern, str | PathLike) else pattern)
     selection = Selection(only=frozenset(plan.columns), schema=schema)

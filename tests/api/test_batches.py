@@ -121,6 +121,11 @@ def test_options_are_checked_at_the_call(tmp_path, options):
         iter_batches(tmp_path, SCHEMA, **{"batch_size": 1} | options)
 
 
+def test_shards_are_numbered_from_zero(tmp_path):
+    with pytest.raises(OptionError, match="index counts from 0, so must be below 2, not 2"):
+        iter_batches(tmp_path, SCHEMA, 1, shard=(2, 2))
+
+
 def test_every_batch_has_what_the_adapter_makes_of_its_records(tmp_path):
     schema = text_format.Parse(
         """
