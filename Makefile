@@ -13,7 +13,7 @@ $(VENV)/installed: pyproject.toml setup.py $(KERNEL_SOURCES)
 	touch $@
 
 demo: setup
-	$(BIN)/beamgauge demo -o out/demo
+	$(BIN)/beamgauge demo -o demo
 
 test: setup
 	$(BIN)/pytest -q -n auto
@@ -27,7 +27,7 @@ lint: setup
 	PYTHONPATH=.cache/types $(BIN)/lint-imports --no-cache --no-logo
 
 clean:
-	rm -rf $(VENV) .cache build dist out *.egg-info kernels/*.c kernels/*.so
+	rm -rf $(VENV) .cache build demo dist out *.egg-info kernels/*.c kernels/*.so
 
 # Whatever needs more than Python and a C compiler has its targets beside it.
 include $(wildcard tests/*/targets.mk benchmarks/targets.mk)

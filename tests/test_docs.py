@@ -51,7 +51,6 @@ def run_command(command, cli):
 )
 def test_examples_run(page, demo, cli, tmp_path, monkeypatch):
     shutil.copytree(demo, tmp_path / "demo")
-    (tmp_path / "configs").symlink_to(ROOT / "configs")
     monkeypatch.chdir(tmp_path)
     module = types.ModuleType("example")
     for language, code in BLOCK.findall(page.read_text()):
@@ -60,6 +59,14 @@ def test_examples_run(page, demo, cli, tmp_path, monkeypatch):
         else:
             for command in commands(code):
                 run_command(command, cli)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("local.yaml", 1), ("gate.yaml", 0)])
+def test_example_configs_run(name, expected, demo, cli, tmp_path):
+    schema, config = demo / "train/schema.pbtxt", ROOT / "configs" / name
+    arguments = demo / "data/today", "-o", tmp_path, "--schema", schema, "--config", config
+    status, out, err = cli("validate", *map(str, arguments))
+    assert status == expected, out + err
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
