@@ -1,5 +1,6 @@
 """Replacing a folder's results, so that it holds the old ones, the new ones, or none that match."""
 
+import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ from .manifest import MANIFEST, SHARD_FOLDERS, Manifest, content_hash
 
 _STAGING = ".staging"
 _WRITTEN_SCHEMAS = ".schemas"
+_SHARD_NAME = re.compile(r"part-\d{5,}-of-\d{5,}\.(tfrecord|parquet)")
 
 Contents: TypeAlias = Mapping[str, bytes]  # Of files, by name.
 
@@ -128,5 +130,5 @@ def _stale(output: str, earlier: Manifest | None) -> set[str]:
             found = [
                 file.path.rpartition("/")[2] for file in files.find([files.join(output, folder)])
             ]
-            names.update(f"{folder}/{name}" for name in found if name.startswith("part-"))
+            names.update(f"{folder}/{name}" for name in found if _SHARD_NAME.fullmatch(name))
     return names

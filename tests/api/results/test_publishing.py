@@ -113,3 +113,12 @@ def test_a_file_from_another_run_is_refused(tmp_path):
     (tmp_path / "b/statistics.pb").replace(tmp_path / "a/statistics.pb")
     with pytest.raises(DataError, match=r"statistics.pb: the file does not match manifest"):
         ResultsFolder(tmp_path / "a").statistics()
+
+
+def test_only_our_own_old_shards_are_removed(tmp_path):
+    publish(tmp_path, 1, shards=[drafted(tmp_path, b"old")])
+    theirs = {"part-00000-of-00001.gz", "part-notes.txt"}
+    for name in theirs:
+        (tmp_path / "passed" / name).touch()
+    publish(tmp_path, 2)
+    assert set(os.listdir(tmp_path / "passed")) == theirs
