@@ -14,7 +14,7 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
@@ -40,7 +40,7 @@ _HEADINGS = {
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, about: str | None) -> None:
+    def __init__(self, prog: str | None, about: str | None) -> None:
         style = argparse.RawDescriptionHelpFormatter
         super().__init__(prog, description=about, formatter_class=style, allow_abbrev=False)
 
@@ -66,12 +66,13 @@ def _overview(arguments: Sequence[str]) -> NoReturn:
     parser.exit(COULD_NOT_RUN, parser.format_help())
 
 
-def _parser(name: str) -> tuple[_Parser, list[str]]:
-    """A command's parser, and its flags."""
-    command = _command(name)
-    parser, flags = _Parser(f"beamgauge {name}", command.__doc__), ["--config"]
+def _parser(
+    prog: str | None, about: str | None, kinds: Sequence[type]
+) -> tuple[_Parser, list[str]]:
+    """The parser of these kinds of options, and its flags."""
+    parser, flags = _Parser(prog, about), ["--config"]
     groups = {title: parser.add_argument_group(title) for title in _HEADINGS.values()}
-    for options in command.OPTIONS:
+    for options in kinds:
         flags += add_flags(groups.get(_HEADINGS.get(options.__name__, ""), parser), options)
     parser.add_argument("--config", metavar="FILE", help="options in YAML; flags win")
     positionals = " ".join(flag.upper() for flag in flags if not flag.startswith("-"))
@@ -79,15 +80,16 @@ def _parser(name: str) -> tuple[_Parser, list[str]]:
     return parser, flags
 
 
-def _parse(name: str, arguments: Sequence[str]) -> Given:
-    (parser, flags), runs_a_job = _parser(name), RunOptions in _command(name).OPTIONS
-
+def parse(
+    prog: str | None, about: str | None, kinds: Sequence[type], arguments: Sequence[str] | None
+) -> Given:
+    (parser, flags), runs_a_job = _parser(prog, about, kinds), RunOptions in kinds
     parsed, unknown = parser.parse_known_args(arguments)
     _refuse_mistakes(unknown, flags, for_beam=runs_a_job)
     config = {}
     if parsed.config:
         groups = {group for other in COMMANDS for group in _command(other).OPTIONS}
-        config = read_config(parsed.config, groups)
+        config = read_config(parsed.config, groups.union(kinds))
     given = Given(config | vars(parsed), unknown)
     if runs_a_job:
         configure_filesystems(given.get(RunOptions), unknown)
@@ -109,10 +111,21 @@ def _refuse_mistakes(unknown: list[str], ours: list[str], *, for_beam: bool) -> 
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and give its exit status."""
+    return status_of(lambda: _dispatch(arguments))
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        _overview(arguments)
+    name, *rest = arguments
+    command = _command(name)
+    return command.run(parse(f"beamgauge {name}", command.__doc__, command.OPTIONS, rest))
+
+
+def status_of(work: Callable[[], int | None]) -> int:
+    """Do the work, tell of any error, and give the exit status."""
     try:
-        if not arguments or arguments[0] not in COMMANDS:
-            _overview(arguments)
-        return _command(arguments[0]).run(_parse(arguments[0], arguments[1:]))
+        return work() or 0
     except BeamgaugeError as error:
         from ..core.wording import printable
 

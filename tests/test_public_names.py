@@ -83,7 +83,7 @@ def python_surface():
 def command_surface():
     keys = set()
     for command in command_line.COMMANDS:
-        parser, _ = command_line._parser(command)
+        parser, _ = command_line._parser(command, None, command_line._command(command).OPTIONS)
         for action in parser._actions:
             if not isinstance(action, argparse._HelpAction):
                 value = argparse.HelpFormatter("")._format_args(action, "") * (action.nargs != 0)
