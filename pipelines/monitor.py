@@ -35,7 +35,7 @@ from ..transforms.transform import Deferred, Transform
 from ..transforms.writing import WriteAnomalies, WriteValidationResult
 from .arguments import Given
 from .launch import launch
-from .paths import Output, SchemaFile
+from .paths import Output, SchemaFile, keep_apart
 from .programs import run_program
 from .runners import RunOptions
 
@@ -57,6 +57,13 @@ class Monitor(Transform):
     allowed_lateness: float = 0
     options: StatsOptions | None = None
     rules: Sequence[Rule] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.window <= 0 or self.allowed_lateness < 0:
+            raise OptionError("window must be positive, and allowed_lateness 0 or more")
+        if not 0 <= (self.period or 0) <= self.window:
+            raise OptionError("period must be from 0 to window, or some records are in no window")
 
     def expand(self, records: beam.PCollection[bytes | pa.RecordBatch]) -> Any:
         options = self.options or StatsOptions()
@@ -141,6 +148,7 @@ def _run(given: Given) -> None:
             raise OptionError("a local monitor has one worker: leave --workers out")
         run = replace(run, workers=1)
     schema, output = load_schema(path), given.get(Output).required()
+    keep_apart([watching.pattern], output, "{window}", RESULT)
     run = replace(run, beam={**(run.beam or {}), "streaming": not run.is_local})
     paths = watching.pattern, output
     launch(lambda p: build_monitor(p, watching, schema, output), run, given.beam_flags, paths)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..api.results.conclusion import Conclusion
 from ..api.results.folder import ResultsFolder
-from ..api.results.manifest import SHARD_FOLDERS
+from ..api.results.manifest import MANIFEST, SHARD_FOLDERS
 from ..api.results.publishing import drafting
 from ..api.survey import Survey
 from ..core import files
@@ -16,7 +16,7 @@ from ..schemas.files import load_schema
 from ..schemas.validation import check_rules
 from .arguments import Given
 from .launch import launch
-from .paths import SchemaFile
+from .paths import SchemaFile, keep_apart
 from .runners import RunOptions
 from .telling import Outcome, tell
 
@@ -51,9 +51,8 @@ def run_job(conclusion: Conclusion, given: Given) -> int:
 
 
 def _keep_apart(inputs: list[str], output: str) -> None:
-    results = files.join(files.identity(output), "")
-    shard_folders = tuple(files.join(results, folder, "") for folder in SHARD_FOLDERS)
+    keep_apart(inputs, output, MANIFEST)
+    shard_folders = tuple(files.join(files.identity(output), name, "") for name in SHARD_FOLDERS)
     for pattern in inputs:
-        data = files.join(files.identity(pattern), "")
-        if results.startswith(data) or data.startswith(shard_folders):
+        if files.join(files.identity(pattern), "").startswith(shard_folders):
             raise OptionError(f"{pattern} and the results in {output} overlap; choose another -o")

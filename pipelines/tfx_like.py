@@ -26,7 +26,7 @@ from ..transforms.statistics import InferSchema, ValidateStatistics
 from ..transforms.writing import WriteAnomalies, WriteSchema, WriteStatisticsToBinaryFile
 from .arguments import Given
 from .launch import launch
-from .paths import Inputs, Output, SchemaFile
+from .paths import Inputs, Output, SchemaFile, keep_apart
 from .programs import run_program
 from .runners import RunOptions
 
@@ -81,6 +81,7 @@ def _split_of(record: bytes, _: int) -> int:
 
 def _run(given: Given) -> None:
     inputs, root = given.get(Inputs).required(), given.get(Output).required()
+    keep_apart(inputs, root, "SchemaGen")
     if files.exists(TfxArtifact(files.join(root, "SchemaGen")).schema_path()):
         raise OptionError(f"{root}: earlier shards would mix with the new; choose another -o")
     path = given.get(SchemaFile).schema

@@ -7,16 +7,14 @@ examples:
 
 from collections import Counter
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Any
 
-from ...core import files
 from ...core.errors import OptionError
 from ...core.options import MAX_FEATURES, ReadOptions, Selection
 from ...core.options.fields import Positive, option
 from ..arguments import Given
 from ..launch import launch
-from ..paths import Inputs
+from ..paths import Inputs, keep_apart
 from ..runners import RunOptions
 
 
@@ -40,7 +38,7 @@ def run(given: Given) -> int:
     output, reading = options.output, given.get(ReadOptions)
     if not output:
         raise OptionError("no file for the dataspec is given: use -o FILE")
-    _keep_apart([*inputs, *filter(None, [options.guide])], output)
+    keep_apart([*inputs, *filter(None, [options.guide])], output)
 
     def build(pipeline: Any) -> None:
         import apache_beam as beam
@@ -58,15 +56,6 @@ def run(given: Given) -> int:
     if launch(build, given.get(RunOptions), given.beam_flags, [*inputs, output]):
         _tell(output)
     return 0
-
-
-def _keep_apart(inputs: list[str], output: str) -> None:
-    """The dataspec would replace an input, or be read as data by the next run."""
-    target = files.join(files.identity(output), "")
-    for pattern in inputs:
-        source = files.join(files.identity(pattern), "")
-        if target.startswith(source) or fnmatchcase(target, source + "*"):
-            raise OptionError(f"{output} would be among the input {pattern}; choose another -o")
 
 
 def _tell(output: str) -> None:

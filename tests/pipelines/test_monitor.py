@@ -4,7 +4,7 @@ from apache_beam.testing.test_stream import TestStream as Stream
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 from apache_beam.transforms.window import TimestampedValue
 
-from beamgauge import ValidationResult
+from beamgauge import OptionError, ValidationResult
 from beamgauge.core import files
 from beamgauge.pipelines.monitor import Monitor, main
 from support.pipelines import seen, streaming
@@ -44,6 +44,14 @@ def test_each_window_is_checked_and_checked_again_when_records_come_late():
         (120, 0): (0, [("", "NO_DATA_IN_SPAN")]),
     }
     assert [record for record, _ in errors] == [b"\xff"]
+
+
+@pytest.mark.parametrize(
+    "timing", [{"window": 60, "period": 600}, {"window": 0}, {"allowed_lateness": -1}]
+)
+def test_windows_that_would_miss_records_are_refused(timing):
+    with pytest.raises(OptionError, match=list(timing)[-1]):
+        Monitor(schema_of(SCHEMA), **timing)
 
 
 def test_the_program_checks_the_files_that_it_finds(tmp_path, monkeypatch, capsys):
