@@ -19,6 +19,7 @@ from ..coders.records import Records
 from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
+from ..schemas.files import schema_text
 from ..schemas.results import ValidationResult
 from .transform import Transform, tally
 
@@ -35,12 +36,11 @@ class _Writer(Transform):
                 f"{path}: one result would overwrite another; put {' and '.join(missing)} in it"
             )
         contents = results | "Encode" >> beam.Map(encode)
-        if results.windowing.is_default():
-            contents = (
-                contents
-                | "Collect" >> beam.combiners.ToList()
-                | "OnlyOne" >> beam.Map(_only_one, path)
-            )
+        if not fires_again(results.windowing):
+            collect = beam.combiners.ToList()
+            if not results.windowing.is_default():
+                collect = collect.without_defaults()
+            contents = contents | "Collect" >> collect | "OnlyOne" >> beam.Map(_only_one, path)
         named = contents | "Name" >> beam.Map(_with_path, path)
         return named | "Write" >> self._map(_write).with_output_types(str)
 
@@ -104,7 +104,9 @@ def _binary(message: Any) -> bytes:
 
 
 def _text(message: Any) -> bytes:
-    return text_format.MessageToString(message, as_utf8=True).encode()
+    if isinstance(message, Schema):
+        return schema_text(message).encode()
+    return text_format.MessageToBytes(message, as_utf8=True)
 
 
 def fires_again(windowing: Any) -> bool:

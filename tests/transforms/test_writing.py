@@ -46,3 +46,19 @@ def test_no_result_overwrites_another(tmp_path):
         _ = late | bg.WriteSchema(tmp_path / "one")
     with pytest.raises(bg.OptionError, match="one result, but 2"), batch() as p:
         _ = p | beam.Create([SCHEMA, SCHEMA]) | bg.WriteSchema(tmp_path / "one")
+
+
+def test_two_results_in_one_window_are_refused(tmp_path):
+    with pytest.raises(bg.OptionError, match="one result, but 2"), batch() as p:
+        timed = p | beam.Create([0, 1]) | beam.Map(lambda time: TimestampedValue(SCHEMA, time))
+        _ = timed | beam.WindowInto(FixedWindows(60)) | bg.WriteSchema(tmp_path / "{window}")
+
+
+def test_a_schema_keeps_a_field_that_has_been_removed_from_the_message(tmp_path):
+    (tmp_path / "old").write_text(
+        'feature { name: "a" natural_language_domain { location_constraint_regex: "b" } }'
+    )
+    schema = bg.load_schema(tmp_path / "old")
+    with batch() as p:
+        _ = p | beam.Create([schema]) | bg.WriteSchema(tmp_path / "new")
+    assert "location_constraint_regex" in (tmp_path / "new").read_text()
