@@ -76,9 +76,9 @@ class ValidateStatistics(Transform):
             validate,
             schema,
             environment=self.environment,
-            previous=side_input(self.previous_statistics),
-            serving=side_input(self.serving_statistics),
-            previous_version=side_input(self.previous_version_statistics),
+            previous=side_input(self.previous_statistics, None),
+            serving=side_input(self.serving_statistics, None),
+            previous_version=side_input(self.previous_version_statistics, None),
             rules=self.rules,
             vocab_paths=self.vocab_paths,
         ).with_output_types(ValidationResult)

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from types import NoneType
-from typing import Any, Self, TypeAlias, dataclass_transform, get_args
+from typing import Any, NoReturn, Self, TypeAlias, dataclass_transform, get_args
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
@@ -111,17 +111,33 @@ def tally(verb: str, records: int, size: int) -> None:
     Metrics.counter(NAMESPACE, f"bytes_{verb}").inc(size)
 
 
-def side_input(value: Any) -> Any:
-    """The value as an argument of a ParDo."""
-    return beam.pvalue.AsSingleton(value) if isinstance(value, beam.PCollection) else value
+def side_input(value: Any, *default: Any) -> Any:
+    """The value as an argument of a ParDo. The default is for an empty PCollection."""
+    return (
+        beam.pvalue.AsSingleton(value, *default) if isinstance(value, beam.PCollection) else value
+    )
 
 
-def derived(label: str, make: Callable[[Any], Any], value: Any, kind: Any = Any) -> Any:
-    """`make(value)` as an argument of a ParDo: made now if it can be, so mistakes show early."""
-    if not isinstance(value, Deferred):
-        return make(value)
-    values = value if isinstance(value, beam.PCollection) else value.pvalue
-    return side_input(values | label >> beam.Map(make).with_output_types(kind))
+def derived(label: str, make: Callable[[Any], Any], schema: Any, kind: Any = Any) -> Any:
+    """`make(schema)` as an argument of a ParDo: made now if it can be, so mistakes show early."""
+    if not isinstance(schema, Deferred):
+        return make(schema)
+    default = _NoSchema()
+    if isinstance(schema, beam.pvalue.AsSingleton):
+        if isinstance(schema.default_value, Schema | None):
+            default = make(schema.default_value)
+        schema = schema.pvalue
+    made = schema | label >> beam.Map(make).with_output_types(kind)
+    return side_input(made, default)
+
+
+class _NoSchema:
+    """Stands for what would be made of a schema, and fails wherever it is first used."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):  # Pickling looks for such names.
+            raise AttributeError(name)
+        raise OptionError("the schema's PCollection is empty, or has no element in this window")
 
 
 def _settings(owner: Any) -> Iterator[tuple[str, Any]]:

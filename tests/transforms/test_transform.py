@@ -7,7 +7,7 @@ from apache_beam.transforms.display import DisplayData
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 
 import beamgauge as bg
-from support.pipelines import batch, seen
+from support.pipelines import batch, rows, seen
 from support.records import example
 from support.schemas import schema_of, statistics_of
 
@@ -92,3 +92,30 @@ def test_what_a_transform_of_results_cannot_take_goes_to_the_error_handler(tmp_p
     assert (outputs, list(bg.read_records(*shards))) == ([[]] * 4, [b"a"])
     expected = statistics, statistics, [statistics] * 2, (unwritable, str(SCHEMA).encode()), None
     assert sorted(map(repr, errors)) == sorted(map(repr, expected))
+
+
+def test_an_empty_side_input_gives_its_default():
+    with batch() as p:
+        schema = beam.pvalue.AsSingleton(p | "Nothing" >> beam.Create([]), SCHEMA)
+        batches = seen(p | beam.Create([example(n=1, other=2)]) | bg.DecodeExamples(schema))
+    assert rows(batches) == [{"n": [1]}]
+
+
+@pytest.mark.parametrize(
+    "transform", [bg.DecodeExamples, bg.ValidateRecords, bg.GenerateStatistics]
+)
+def test_a_schema_that_never_comes_is_an_error(transform):
+    with pytest.raises(bg.OptionError, match="schema's PCollection is empty"), batch() as p:
+        nothing = p | "Nothing" >> beam.Create([])
+        _ = p | beam.Create([example(n=1)]) | transform(schema=nothing)
+
+
+def test_without_its_baseline_a_comparison_is_not_run():
+    schema = schema_of(
+        'feature { name: "s" type: BYTES drift_comparator { infinity_norm { threshold: 0.1 } } }'
+    )
+    with batch() as p:
+        validate = bg.ValidateStatistics(schema, None, p | "Nothing" >> beam.Create([]))
+        statistics = p | beam.Create([statistics_of([example(s="a")])])
+        results = seen((statistics | validate.with_results()).results)
+    assert [len(result.not_run) for result in results] == [1]
