@@ -9,10 +9,10 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.transforms.window import GlobalWindows
 
-from ..api.converting import Rejected, salvage
-from ..coders.arrow.sparse import block_from_batch
+from ..api.converting import Rejected, blocks_of_batch, salvage
 from ..coders.blocks import Block
 from ..core.errors import OptionError
+from ..core.options import Selection
 from ..schemas.dataspec.describing import describe
 from ..schemas.dataspec.guides import Guidance, Guide
 from ..schemas.dataspec.messages import DataSpecification
@@ -53,7 +53,8 @@ def _sound(batch: pa.RecordBatch, guidance: Guidance) -> list[pa.RecordBatch | R
     """By trial, since a summary cannot take back the part of a batch before a bad value."""
 
     def tried(rows: pa.RecordBatch) -> pa.RecordBatch:
-        Summary().add(block_from_batch(rows), guidance)
+        for block in blocks_of_batch(rows, Selection()):
+            Summary().add(block, guidance)
         return rows
 
     return salvage(tried, batch, lenient=True)
@@ -69,9 +70,12 @@ class _Summarize(beam.DoFn):
         self._summary = Summary()
 
     def process(self, rows: Any) -> Iterator[tuple[int, Any]]:
-        block = rows if isinstance(rows, Block) else block_from_batch(rows)
-        self._summary.add(block, self._guidance)
-        tally("summarized", block.rows, rows.stored_bytes if rows is block else rows.nbytes)
+        is_block = isinstance(rows, Block)
+        blocks = [rows] if is_block else blocks_of_batch(rows, Selection())
+        for block in blocks:
+            self._summary.add(block, self._guidance)
+        size = rows.stored_bytes if is_block else rows.nbytes
+        tally("summarized", sum(block.rows for block in blocks), size)
         if self._summary.nbytes > _BUDGET_BYTES:
             yield from self._flush()
 

@@ -22,7 +22,7 @@ class ToTensors(Transform):
     names: Iterable[str] | None = None
 
     def expand(self, batches: beam.PCollection[pa.RecordBatch]) -> beam.PCollection[dict[str, Any]]:
-        names = None if self.names is None else list(self.names)
+        names = self.names if isinstance(self.names, str | None) else list(self.names)
         adapter = derived("MakeAdapter", partial(TensorAdapter, names=names), self.schema)
         convert = self._attempt(_tensors, adapter, self._lenient)
         return batches | "Convert" >> convert.with_output_types(dict[str, Any])

@@ -25,6 +25,13 @@ def test_it_gives_the_in_memory_dataspec_however_often_workers_hand_on(monkeypat
     assert of_nothing == [DataSpecification(created_num_rows=0)]
 
 
+def test_an_unnamed_index_is_no_column():
+    table = pa.record_batch({"x": [1.5], "__index_level_0__": [3]})
+    with batch() as p:
+        found = seen(p | beam.Create([table]) | InferDataSpec())
+    assert found == [infer_dataspec(table)]
+
+
 def test_other_windows_are_refused():
     windowed = (
         beam.Pipeline("FnApiRunner")

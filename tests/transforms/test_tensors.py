@@ -23,6 +23,13 @@ def test_batches_become_tensors_that_survive_a_shuffle():
         assert_that(typed | "as variants" >> beam.Reshuffle(), equal_to(expected), "alone")
 
 
+def test_one_name_is_not_taken_for_its_letters():
+    schema = schema_pb2.Schema(feature=[{"name": "age", "type": "INT"}])
+    with beam.Pipeline("FnApiRunner") as pipeline:
+        dicts = pipeline | beam.Create([pa.record_batch({"age": [1]})]) | ToTensors(schema, "age")
+        assert_that(dicts | beam.Map(list), equal_to([["age"]]))
+
+
 def test_the_coder_of_our_tensors_is_the_variant():
     for tensor in RaggedTensor([1.5, 2], [[0, 0, 2]]), SparseTensor([[1]], ["a"], [3]):
         coder = beam.coders.registry.get_coder(type(tensor))
