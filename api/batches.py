@@ -15,13 +15,14 @@ from ..coders.arrow.dense import batch_from_block
 from ..coders.blocks import Block
 from ..coders.columns import Indices, int64_array
 from ..coders.formats import choose_format
-from ..coders.formats.format import Format, Piece
+from ..coders.formats.format import Format, Piece, merge_looks
 from ..coders.records import Origins
 from ..coders.tensors.adapter import Plan
 from ..coders.tensors.composite import Tensor
 from ..core import files
 from ..core.errors import DataError, OptionError
 from ..core.files import File, PathName
+from ..core.kinds import Kind
 from ..core.options import ReadOptions, Selection
 from ..core.wording import listing
 
@@ -60,6 +61,8 @@ def iter_batches(
     inputs = files.find([pattern] if isinstance(pattern, str | PathLike) else pattern)
     selection = Selection(only=frozenset(plan.columns), schema=schema)
     format_ = choose_format(inputs, read_options or ReadOptions(), selection)
+    if Kind.NONE in plan.columns.values():  # A pass of its own, so that all shards agree on types.
+        format_ = format_.settled(merge_looks(format_.look(list(map(Piece, inputs)))))
 
     random = np.random.default_rng([seed, index]) if shuffle else None
     parts = _read(format_, inputs, plan, shard, random)

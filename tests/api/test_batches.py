@@ -141,3 +141,11 @@ def test_every_batch_has_what_the_adapter_makes_of_its_records(tmp_path):
     adapter, whole = TensorAdapter(schema), ExampleDecoder().decode(records)
     expected = [described(adapter.to_tensors(whole[n : n + 7])) for n in range(0, 90, 7)]
     assert list(map(described, iter_batches(tmp_path, schema, 7))) == expected
+
+
+def test_a_table_gives_a_type_to_a_feature_that_has_none(tmp_path):
+    (tmp_path / "a").write_text("x\n1\n")
+    (tmp_path / "b").write_text("x\n2.5\n")
+    schema = schema_pb2.Schema(feature=[{"name": "x"}])
+    [tensors] = iter_batches(tmp_path, schema, 5, shard=(0, 2))
+    assert (tensors["x"].dtype.kind, tensors["x"].values.tolist()) == ("f", [1])
