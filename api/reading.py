@@ -78,4 +78,6 @@ def blocks_of(data: Data, options: ReadOptions, selection: Selection) -> Iterato
     patterns: Any = data if isinstance(data, list | tuple) else [data]
     if patterns and all(isinstance(pattern, str | os.PathLike) for pattern in patterns):
         return read_blocks(patterns, require(options, ReadOptions), selection)
+    if options != ReadOptions():
+        raise OptionError("read_options are for files, and this data is in memory")
     return blocks_in_memory(data, selection)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import IO, Any, NamedTuple, TypeAlias
 
-from .errors import BeamgaugeError, DataError
+from .errors import BeamgaugeError, DataError, OptionError
 
 PathName: TypeAlias = str | os.PathLike[str]
 
@@ -202,6 +202,8 @@ def find(patterns: Iterable[PathName]) -> list[File]:
             if _NOT_TEXT.search(file.path):
                 raise DataError(f"{file.path!a}: the file's name is not valid text; rename it")
         found |= {identity(file.path): file for file in files}
+    if not found:
+        raise OptionError("no file, folder or glob is given")
     return sorted(found.values())
 
 

@@ -113,6 +113,8 @@ def check_rules(rules: Sequence[Rule], expectations: Expectations) -> None:
     """A rule that can match nothing is a mistake, unless it is about features yet to come."""
     kinds = [*AnomalyInfo.Type.keys(), *INTAKE_KINDS]
     paths = [ROOT, *expectations.context.index.features]
+    if iter(rules) is rules:  # It would be used up here, and then rule nothing.
+        raise TypeError("expected a list of rules, not an iterator")
     for rule in rules:
         if not any(covers_finding(require(rule, Rule), kind) for kind in kinds):
             hint = did_you_mean(rule.finding, kinds)

@@ -8,6 +8,7 @@ from support.schemas import schema_of
 
 TABLE = pa.table({"x": [1, 7]})
 SCHEMA = schema_of('feature { name: "x" type: INT int_domain { max: 5 } }')
+SKIP = bg.ReadOptions(on_bad_record="skip")
 
 
 def test_a_list_of_paths_is_read(tmp_path):
@@ -28,6 +29,9 @@ def test_the_rows_of_any_table_are_validated(make):
         (lambda: bg.generate_statistics("x", read_options={"a": 1}), "expected ReadOptions"),
         (lambda: bg.ExampleDecoder("schema.pbtxt"), "expected Schema, not str"),
         (lambda: bg.RecordValidator(SCHEMA, rules=[{"feature": "x"}]), "expected Rule, not dict"),
+        (lambda: bg.RecordValidator(SCHEMA, rules=iter([])), "not an iterator"),
+        (lambda: bg.iter_batches([], SCHEMA, 1), "no file, folder or glob"),
+        (lambda: bg.compute_profile(TABLE, read_options=SKIP), "read_options are for files"),
         (lambda: bg.Rule(severity="warn"), "severity is 'warn', not one of error, warning, note"),
         (lambda: bg.Rule(tolerance=5), "tolerance cannot be 5"),
     ],
