@@ -173,7 +173,10 @@ class ValueConstraint(Constraint):
         is_decided = is_described and self.is_decided_by(seen)
         offenders = self.known_offenders(seen)
         if offenders or violations or (is_described and self.is_implied_by(seen)):
-            yield Breach(self.fault, self.repair(seen, offenders, is_decided), offenders)
+            edits = self.repair(seen, offenders, is_decided)
+            if violations and not seen.known.complete:  # A sketch keeps others on each run.
+                offenders = [value for value in offenders if value in (seen.extremes or ())]
+            yield Breach(self.fault, edits, offenders)
         elif not is_decided and seen.has(self.kind):
             yield self.not_run()
 

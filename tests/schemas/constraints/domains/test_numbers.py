@@ -38,3 +38,10 @@ def test_strings_are_checked_as_the_numbers_that_they_spell():
 def test_a_seven_in_a_bool_domain_is_named():
     [finding] = result_for("type: INT bool_domain {}", [0, 1, 7]).findings
     assert (finding.kind, finding.records, finding.values) == ("BOOL_TYPE_BIG_INT", 1, ["7"])
+
+
+def test_the_values_shown_do_not_depend_on_a_sketch():
+    values = [float(n) for n in range(20_000)]
+    for ordered in values, values[::-1]:
+        [finding] = result_for("type: FLOAT float_domain { max: 99 }", ordered).findings
+        assert finding.values == ["19999", *map(str, range(100, 109))]
