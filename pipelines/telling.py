@@ -77,6 +77,8 @@ def _summary(outcome: Outcome, entry: _Entry, given: Given) -> Iterator[Line]:
     if outcome.is_new:
         yield from _written(folder, manifest)
 
+    if not manifest.records:
+        return
     if not outcome.result:
         suggested = files.join(folder, manifest.schemas[-1])
         yield ["Next, check new data against the suggested schema:"]

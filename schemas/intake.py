@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ..accumulators.facts import Intake
 from ..accumulators.violations import MOST_EXAMPLES
+from ..core.options.gate import Severity
 from ..core.paths import ROOT
 from ..core.wording import count, listing
 from .results import Finding, SetAside
@@ -15,6 +16,12 @@ _SHARD = re.compile(r"(.*)-(\d+)-of-(\d+)(?:-[0-9a-f]+)?([^/]*)")  # Some writer
 
 def set_aside(intake: Intake) -> SetAside:
     return SetAside(intake.bad_records, intake.first_bad_records, intake.bad_ranges)
+
+
+def no_records(severity: Severity) -> Finding:
+    return Finding(
+        path=ROOT, kind="NO_DATA_IN_SPAN", severity=severity, expected="records", seen="none"
+    )
 
 
 def intake_findings(intake: Intake, records: int) -> Iterator[Finding]:

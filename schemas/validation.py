@@ -15,6 +15,7 @@ from ..core.paths import ROOT
 from ..core.wording import show
 from .constraints.constraint import Breach, Constraint, Evidence, Role, Verdict
 from .expectations import Expectations
+from .intake import no_records
 from .observed import ObservedData, slices_of
 from .results import INTAKE_KINDS, Drift, Finding, ValidationResult
 
@@ -32,11 +33,7 @@ def validate(
     sliced_baselines = {role: slices_of(given) for role, given in (baselines or {}).items()}
     result = ValidationResult(records=slices[EVERYTHING].records)
     if not result.records:
-        result.findings.append(
-            Finding(
-                path=ROOT, kind="NO_DATA_IN_SPAN", severity="error", expected="records", seen="none"
-            )
-        )
+        result.findings.append(no_records("error"))
     for name, data in slices.items():
         if not data.records or (name != EVERYTHING and not by_slice):
             continue

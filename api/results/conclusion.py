@@ -18,7 +18,7 @@ from ...schemas.anomalies import to_anomalies
 from ...schemas.constraints.constraint import Role
 from ...schemas.files import schema_text
 from ...schemas.inference import Inference
-from ...schemas.intake import intake_findings, set_aside
+from ...schemas.intake import intake_findings, no_records, set_aside
 from ...schemas.observed import slices_of
 from ...schemas.results import ValidationResult
 from ...schemas.suggestion import suggest_for_slices
@@ -68,6 +68,7 @@ class Conclusion:
             manifest.verdict = "passed" if passed else "failed"
         else:
             manifest.warnings = list(intake_findings(state.intake, state.records))
+            manifest.warnings += [] if state.records else [no_records("warning")]
             reading = ValidationResult(
                 records=data.records, findings=manifest.warnings, set_aside=manifest.set_aside
             )

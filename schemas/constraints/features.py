@@ -139,13 +139,15 @@ class Typed(Constraint):
         wrong = [variant for variant in variants if variant.kind != self.kind.name]
         if not wrong:
             return
-        edits = [self.edit("lifecycle_stage", "DISABLED")]  # No type accepts two kinds.
+        edits = [self.edit("lifecycle_stage", "DISABLED")]
+        advice = "No type takes a mixture, so accepting it ends all checks of the feature."
         if len({variant.kind for variant in variants}) == 1:
-            edits = [self.edit("type", wrong[0].kind)]
+            edits, advice = [self.edit("type", wrong[0].kind)], ""
             edits += [self.edit(self.domain_field, None)] if self.domain_field else []
         yield Breach(
             " and ".join(sorted({variant.kind for variant in wrong})),
             edits,
+            advice=advice,
             records=sum(variant.count for variant in wrong) if len(self.path) == 1 else None,
         )
 

@@ -83,3 +83,9 @@ def test_work_without_a_pipeline_does_not_import_beam(one_file):
         assert not {{"apache_beam", "tensorflow"}} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_no_records_are_a_warning_and_no_schema_to_go_on_with(cli, tmp_path):
+    (tmp_path / "data").touch()
+    status, out, _ = cli("profile", tmp_path / "data", "-o", tmp_path / "out")
+    assert (status, "NO_DATA_IN_SPAN" in out, "suggested schema" in out) == (0, True, False)
