@@ -92,6 +92,7 @@ class Monitor(Transform):
 class Watching:
     pattern: str = option("", "a glob of files that appear whole", "PATTERN", flags="pattern")
     baseline: str | None = option(None, "results or statistics to measure drift against", "DIR")
+    environment: str | None = option(None, "the schema's environment that the data is from", "NAME")
     window: Positive = option(600, "the length of a window", "SECONDS")
     interval: Positive = option(10, "how often to look for new files", "SECONDS")
     duration: Positive | None = option(None, "stop after this long", "SECONDS")
@@ -100,7 +101,7 @@ class Watching:
 def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, output: str) -> None:
     """A file's records count in the window in which the file is first seen."""
     baseline = load_statistics(watching.baseline) if watching.baseline else None
-    now = time.time()
+    now, options = time.time(), StatsOptions(environment=watching.environment)
     stop = now + watching.duration if watching.duration else MAX_TIMESTAMP
     # Not Beam's MatchContinuously, whose local runs do not wait, and which skips empty windows.
     anomalies, results = (
@@ -110,7 +111,7 @@ def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, o
         | "KeepNew" >> beam.ParDo(_KeepNew())
         | "Deal" >> beam.Reshuffle()
         | "Read" >> beam.FlatMap(_read, schema).with_output_types(Any)
-        | "Monitor" >> Monitor(schema, baseline, window=watching.window)
+        | "Monitor" >> Monitor(schema, baseline, window=watching.window, options=options)
     )
     _ = anomalies | WriteAnomalies(files.join(output, "{window}", ANOMALIES))
     _ = results | WriteValidationResult(files.join(output, "{window}", RESULT))

@@ -1,5 +1,6 @@
 """The command line of a pipeline that is run as a module of its own."""
 
+import logging
 import sys
 from collections.abc import Callable, Sequence
 
@@ -8,7 +9,12 @@ from .cli import parse, status_of
 
 
 def run_program(
-    run: Callable[[Given], None], about: str, kinds: Sequence[type], arguments: Sequence[str] | None
+    run: Callable[[Given], int | None],
+    about: str,
+    kinds: Sequence[type],
+    arguments: Sequence[str] | None,
 ) -> None:
+    # Such a module has imported Beam already, which makes it log to the terminal.
+    logging.basicConfig(handlers=[logging.NullHandler()], force=True)
     if status := status_of(lambda: run(parse(None, about, kinds, arguments))):
         sys.exit(status)

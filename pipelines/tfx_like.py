@@ -8,6 +8,7 @@ example:
 """
 
 from collections.abc import Sequence
+from functools import partial
 from zlib import crc32
 
 import apache_beam as beam
@@ -79,20 +80,21 @@ def _split_of(record: bytes, _: int) -> int:
     return _BUCKETS[crc32(record) % len(_BUCKETS)]
 
 
-def _run(given: Given) -> None:
+def _run(given: Given) -> int:
     inputs, root = given.get(Inputs).required(), given.get(Output).required()
     keep_apart(inputs, root, "SchemaGen")
     if files.exists(TfxArtifact(files.join(root, "SchemaGen")).schema_path()):
         raise OptionError(f"{root}: earlier shards would mix with the new; choose another -o")
     path = given.get(SchemaFile).schema
     schema = load_schema(path) if path else None
-    run = given.get(RunOptions)
-    if launch(
-        lambda p: build_tfx_like(p, inputs, root, schema), run, given.beam_flags, [*inputs, root]
-    ):
-        for split in SPLITS:
-            anomalies = TfxArtifact(files.join(root, "ExampleValidator")).load_anomalies(split)
-            print(f"{split}: {'blessed' if is_blessed(anomalies) else 'held back'}")
+    build = partial(build_tfx_like, inputs=inputs, root=root, curated=schema)
+    if not launch(build, given.get(RunOptions), given.beam_flags, [*inputs, root]):
+        return 0
+    validator = TfxArtifact(files.join(root, "ExampleValidator"))
+    verdicts = {split: is_blessed(validator.load_anomalies(split)) for split in SPLITS}
+    for split, passed in verdicts.items():
+        print(f"{split}: {'blessed' if passed else 'held back'}")
+    return int(not all(verdicts.values()))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

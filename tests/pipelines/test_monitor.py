@@ -100,3 +100,13 @@ def test_the_program_fails_each_window_in_which_no_file_comes(tmp_path):
     main([*paths, "--window=1", "--duration=2"])
     results = [ValidationResult.from_json(p.read_text()) for p in tmp_path.glob("out/*/*.json")]
     assert [kinds(result) for result in results] == [[("", "NO_DATA_IN_SPAN")]] * 2
+
+
+def test_the_program_checks_in_the_environment_that_is_given(tmp_path):
+    label = 'feature { name: "y" type: INT presence { min_count: 1 } not_in_environment: "SERVE" }'
+    (tmp_path / "schema").write_text(f'{SCHEMA} {label} default_environment: ["TRAIN", "SERVE"]')
+    (tmp_path / "in").write_bytes(frames(HEALTHY))
+    paths = f"{tmp_path}/in*", f"--output={tmp_path}/out", f"--schema={tmp_path}/schema"
+    main([*paths, f"--window={10**10}", "--duration=1", "--environment=SERVE"])
+    [path] = tmp_path.glob("out/*/anomalies.json")
+    assert ValidationResult.from_json(path.read_text()).passed()

@@ -1,3 +1,5 @@
+import pytest
+
 from beamgauge import read_records
 from beamgauge.api.artifacts import TfxArtifact
 from beamgauge.pipelines.tfx_like import main
@@ -12,7 +14,8 @@ def test_only_the_split_that_passes_gets_through_the_gate(tmp_path, capsys):
         feature { name: "fare" type: INT int_domain { min: 0 } }
     """)
     root = tmp_path / "root"
-    main([str(tmp_path / "trips.csv"), "-o", str(root), "--schema", str(tmp_path / "schema")])
+    with pytest.raises(SystemExit, match="1"):
+        main([str(tmp_path / "trips.csv"), "-o", str(root), "--schema", str(tmp_path / "schema")])
 
     def trips(component, split):
         records = read_records(TfxArtifact(root / component).split_path(split))
