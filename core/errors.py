@@ -23,7 +23,7 @@ class OptionError(BeamgaugeError, ValueError):
     """An option has a wrong value, or does not fit the others or the data."""
 
 
-def require(argument: object, type_: type[T]) -> T:
+def require(argument: T, type_: type) -> T:
     """Protobuf messages look alike, and are easily given in the wrong order."""
     if not isinstance(argument, type_):
         raise TypeError(f"expected {type_.__name__}, not {type(argument).__name__}")

@@ -19,6 +19,7 @@ from .transform import Transform, tally
 from .writing import fires_again
 
 _BY_SUFFIX = {".gz": "gzip", ".deflate": "zlib", ".zst": "zstd", ".zstd": "zstd"}
+_OF_OTHER_COMPRESSIONS = ".bz2", ".xz", ".lzma"
 
 
 class WriteRecords(Transform):
@@ -34,9 +35,11 @@ class WriteRecords(Transform):
     def expand(self, records: beam.PCollection[bytes]) -> beam.PCollection[str]:
         prefix, compression = fspath(self.file_path_prefix), self.compression
         ReadOptions(compression=compression)  # Refuses an unknown one.
-        implied = _BY_SUFFIX.get(splitext(prefix + self.file_name_suffix)[1], "none")
+        suffix = splitext(prefix + self.file_name_suffix)[1]
+        if suffix in _OF_OTHER_COMPRESSIONS:
+            raise OptionError(f"records cannot be written as {suffix}; use .gz or .zst")
         sink = _TFRecordSink(
-            implied if compression == "auto" else compression,
+            _BY_SUFFIX.get(suffix, "none") if compression == "auto" else compression,
             file_path_prefix=prefix,
             file_name_suffix=self.file_name_suffix,
             num_shards=self.num_shards,

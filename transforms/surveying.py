@@ -11,7 +11,6 @@ from apache_beam.typehints import KV
 from ..accumulators.state import State
 from ..api.records import Sorted
 from ..api.survey import Survey
-from ..coders.arrow.sparse import block_from_batch
 from ..coders.blocks import Block
 from ..core.options import Rule
 from . import elements  # noqa: F401 (registers our coders)
@@ -32,10 +31,9 @@ class _Accumulate(beam.DoFn):
         self._state: State | None = None
         self._blocks = 0
 
-    def process(self, element: Any, survey: Survey) -> Any:
+    def process(self, block: Block, survey: Survey) -> Any:
         self._partitions = max(_PARTITIONS, survey.options.experimental_num_feature_partitions)
         self._state = self._state or survey.profiler.new_state()
-        block = element if isinstance(element, Block) else block_from_batch(element)
         checked = survey.add(self._state, block)
         if self._rules is not None:
             yield beam.TaggedOutput("sorted", Sorted.of(checked, self._rules))
@@ -65,7 +63,7 @@ def _assemble(_: bytes, parts: Iterable[State], survey: Survey) -> State:
 
 
 class SurveyBlocks(beam.PTransform):
-    """Blocks or RecordBatches to their "state", merged in two levels.
+    """Blocks to their "state", merged in two levels.
 
     Given rules, it also gives each block with its failing rows, as "sorted". The survey may be a
     side input.

@@ -28,7 +28,8 @@ def blocks_in_memory(data: Any, selection: Selection) -> Iterator[Block]:
     kinds, first = declared_kinds(selection.schema), 0
     for whole in _batches(data, selection):
         if not isinstance(whole, pa.RecordBatch):
-            raise TypeError(f"expected a table, or RecordBatches, not {type(whole).__name__}")
+            given = f"a {type(data).__name__} of {type(whole).__name__}"
+            raise TypeError(f"expected a table, or RecordBatches, not {given}")
         whole = without_unnamed_index(whole)
         # Decoded records are laid out so, and their kinds are their own.
         decoded = {*SEQUENCE, *(f.name for f in whole.schema if pa.types.is_large_list(f.type))}

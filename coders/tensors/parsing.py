@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from ...core.errors import DataError, OptionError
+from ...core.errors import DataError, OptionError, require
 from ...core.kinds import Kind
 from ...core.paths import ROOT, SEQUENCE, FeaturePath
 from ..blocks import Block
@@ -23,7 +23,7 @@ Tensors: TypeAlias = dict[str, Tensor]
 
 def parse_examples(records: Iterable[bytes] | pa.Array, features: Features) -> Tensors:
     """A tensor for each feature, as `tf.io.parse_example` gives."""
-    for name, feature in features.items():
+    for name, feature in require(features, Mapping).items():
         if isinstance(feature, FixedLenSequenceFeature) and not feature.allow_missing:
             raise OptionError(f"{name!r}: in an Example, {feature} needs allow_missing=True")
     request = Request(features, ROOT)
@@ -37,7 +37,7 @@ def parse_sequence_examples(
 ) -> tuple[Tensors, Tensors, dict[str, np.ndarray]]:
     """As `tf.io.parse_sequence_example`: the context's tensors, the feature lists' tensors, and
     each record's number of steps for every FixedLenSequenceFeature."""
-    context, sequences = context_features or {}, sequence_features or {}
+    context, sequences = (require(f or {}, Mapping) for f in (context_features, sequence_features))
     for name, feature in context.items():
         if isinstance(feature, FixedLenSequenceFeature | SparseFeature):
             raise OptionError(f"{name!r}: a context cannot have a {type(feature).__name__}")

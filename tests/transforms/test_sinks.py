@@ -40,3 +40,8 @@ def test_no_window_of_a_stream_overwrites_another(tmp_path):
     late = records | "Late" >> beam.WindowInto(FixedWindows(30), allowed_lateness=1)
     with pytest.raises(OptionError, match="no trigger and no lateness"):
         _ = late | "Again" >> WriteRecords(tmp_path / "part")
+
+
+def test_a_suffix_cannot_promise_a_compression_that_is_not_written(tmp_path):
+    with pytest.raises(OptionError, match=r"as \.bz2"), batch() as p:
+        _ = p | beam.Create(RECORDS) | WriteRecords(tmp_path / "part", file_name_suffix=".bz2")

@@ -158,3 +158,8 @@ def test_string_defaults_keep_every_byte():
 def test_records_may_come_in_a_slice_of_an_arrow_array():
     records = pa.array([example(x=n) for n in range(5)])[2:4]
     assert parse_examples(records, {"x": FixedLenFeature([], int)})["x"].tolist() == [2, 3]
+
+
+def test_features_are_a_mapping():
+    with pytest.raises(TypeError, match="expected Mapping, not list"):
+        parse_examples([], ["x"])
