@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,8 +60,10 @@ def tabulate(
     parser.add_argument("names", nargs="*", metavar="NAME", default=names, help=", ".join(names))
     arguments, columns = parser.parse_args(), {}
     for name in arguments.names:
-        with tempfile.TemporaryDirectory() as scratch:
-            columns[name] = measure(arguments.folder.resolve() / name, Path(scratch))
+        # A process for each, since a child's peak memory starts at its parent's.
+        with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as pool:
+            data = arguments.folder.resolve() / name
+            columns[name] = pool.submit(measure, data, Path(scratch)).result()
         print(name, columns[name], file=sys.stderr, flush=True)
     print("| |", " | ".join(columns), "|\n|---|" + "--:|" * len(columns))
     for row in dict.fromkeys(row for column in columns.values() for row in column):

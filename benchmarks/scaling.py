@@ -15,9 +15,11 @@ from measuring import BEAMGAUGE, Cost, cost_of, tabulate
 
 from beamgauge import ExampleEncoder, read_records, write_records
 
+REPEATS = 3
 
-def profile(data: Path, scratch: Path, *flags: object, repeats: int = 3) -> Cost:
-    return cost_of(*BEAMGAUGE, "profile", data, "-o", scratch / "out", *flags, repeats=repeats)
+
+def profile(data: Path, scratch: Path, *flags: object) -> Cost:
+    return cost_of(*BEAMGAUGE, "profile", data, "-o", scratch / "out", *flags, repeats=REPEATS)
 
 
 def gzipped(data: Path, folder: Path) -> float:
@@ -68,10 +70,10 @@ def measure(data: Path, scratch: Path) -> dict[str, str]:
     whole = profile(data, scratch)
     schema = scratch / "out/schema.suggested.pbtxt"
     checked = cost_of(
-        *BEAMGAUGE, "validate", data, "-o", scratch / "checked", "--schema", schema, repeats=3
+        *BEAMGAUGE, "validate", data, "-o", scratch / "checked", "--schema", schema, repeats=REPEATS
     )
     alone, large = profile(data, scratch, "--workers", 1), tenfold(data, scratch / "large")
-    large_alone, large_whole = (profile(large, scratch, "--workers", n, repeats=1) for n in (1, 2))
+    large_alone, large_whole = (profile(large, scratch, "--workers", n) for n in (1, 2))
     speedup = (large_alone.seconds - alone.seconds) / (large_whole.seconds - whole.seconds)
     inflating = gzipped(data, scratch / "gzip")
     inflated = profile(scratch / "gzip", scratch).cpu_seconds / (whole.cpu_seconds + inflating)

@@ -14,7 +14,7 @@ _BYTES_OF_A_GROUP = 10_000
 
 
 class LargeElementCoder(beam.coders.PickleCoder):
-    """Deflated, since sketches shrink to a third and a runner holds several copies of a shuffle.
+    """Deflated, since sketches shrink fourfold and a runner holds several copies of a shuffle.
 
     Sizes are guessed, since Beam samples them even for elements that it never moves.
     """
