@@ -58,12 +58,13 @@ class RunOptions:
             raise OptionError(f"there is no option --{name}{did_you_mean(name, known)}")
 
         def check_flags(parser: ArgumentParser) -> None:
+            keep_one_worker(parser)
             for word in parser.parse_known_args(flags)[1]:
                 refuse(word)
 
         given = PipelineOptions(flags).get_all_options(True, add_extra_args_fn=check_flags)
         configured = PipelineOptions.from_dictionary(self.beam or {}).get_all_options(
-            drop_default=True, retain_unknown_options=True
+            True, add_extra_args_fn=keep_one_worker, retain_unknown_options=True
         )
         if self.engine not in _JAVA:
             for name in configured.keys() - known:
@@ -103,3 +104,8 @@ class RunOptions:
         return (
             bool(has_own_server) and settings.get("environment_type", usual_workers) != "LOOPBACK"
         )
+
+
+def keep_one_worker(parser: ArgumentParser) -> None:
+    """Beam takes a value that equals its default for one that was not given."""
+    parser.set_defaults(direct_num_workers=None)

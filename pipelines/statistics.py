@@ -17,7 +17,7 @@ from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
 from ..core.options import ReadOptions, StatsOptions
-from .runners import RunOptions, usable_cores
+from .runners import RunOptions, keep_one_worker, usable_cores
 
 # Where Beam's CompressionTypes are named otherwise than ours.
 _COMPRESSIONS = {"uncompressed": "none", "deflate": "zlib"}
@@ -91,7 +91,7 @@ def _with_runner(given: Any, has_output: bool) -> Any:
     from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
 
     options = PipelineOptions([]) if given is None else copy.deepcopy(given)
-    chosen = options.get_all_options(drop_default=True)
+    chosen = options.get_all_options(True, add_extra_args_fn=keep_one_worker)
     if RunOptions(runner=chosen.get("runner", "DirectRunner")).is_local:
         options.view_as(StandardOptions).runner = "FnApiRunner"
         workers = chosen.get("direct_num_workers", usable_cores())

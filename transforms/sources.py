@@ -6,6 +6,8 @@ from typing import Any
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
+from apache_beam.options.pipeline_options import DirectOptions
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
 from ..coders.blocks import Block
 from ..coders.formats import choose_format
@@ -46,6 +48,8 @@ class ReadBlocks(beam.PTransform):
 
 
 def _parallelism(pipeline: beam.Pipeline) -> int:
+    if isinstance(pipeline.runner, FnApiRunner):  # Its one worker by default is no unknown.
+        return pipeline.options.view_as(DirectOptions).direct_num_workers or _UNKNOWN_PARALLELISM
     given = pipeline.options.get_all_options(drop_default=True)
     names = "direct_num_workers", "parallelism", "max_num_workers", "num_workers"
     return next((given[name] for name in names if given.get(name, 0) > 0), _UNKNOWN_PARALLELISM)

@@ -23,6 +23,11 @@ def test_a_local_run_uses_every_core():
     assert settings().get("direct_num_workers", 1) == usable_cores()
 
 
+def test_one_worker_may_be_asked_for_in_beams_words():
+    assert "direct_num_workers" not in settings("--direct_num_workers=1", workers=3)
+    assert "direct_num_workers" not in settings(beam={"direct_num_workers": 1}, workers=3)
+
+
 def test_flags_win_over_the_config_which_wins_over_our_defaults():
     config = {"parallelism": 2, "job_name": "nightly", "save_main_session": True}
     assert settings("--parallelism", "8", runner="flink", beam=config) == config | {

@@ -5,6 +5,7 @@ import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 
 import beamgauge as tfdv
+from beamgauge.pipelines.statistics import _with_runner
 from support.records import example, frames
 
 
@@ -27,6 +28,13 @@ def test_options_reach_the_job_and_stay_as_they_were(tmp_path):
     assert summary(statistics) == (2, 0.5, 1) and len(statistics.datasets[0].features) == 2
     assert (tmp_path / "out/statistics").read_bytes() == frames([statistics.SerializeToString()])
     assert pipeline_options.get_all_options()["runner"] is None
+
+
+@pytest.mark.parametrize(("flags", "workers"), [([], 3), (["--direct_num_workers=1"], 1)])
+def test_every_core_is_used_unless_the_options_say_otherwise(flags, workers, monkeypatch):
+    monkeypatch.setattr("beamgauge.pipelines.statistics.usable_cores", lambda: 3)
+    options = _with_runner(PipelineOptions(flags), has_output=False)
+    assert options.get_all_options()["direct_num_workers"] == workers
 
 
 def test_a_remote_runner_needs_a_place_for_the_output():

@@ -21,7 +21,7 @@ def test_files_become_batches_or_records(tmp_path):
         deferred = seen(p | "Side" >> ReadRecordBatches([tmp_path / "a"], schema))
         steps = seen(p | "Steps" >> ReadRecordBatches(tmp_path / "_steps"))
         records = seen(p | ReadRecords(tmp_path))
-    assert sorted(map(len, everything)) == [3, 3, 4]
+    assert sorted(map(len, everything)) == [2, 4, 4]
     assert sorted(row["n"] for row in rows(everything)) == [[n] for n in range(10)]
     assert rows(deferred) == [{"n": [n], "absent": None} for n in range(7)]
     assert rows(steps) == [{"##SEQUENCE##": {"step": [[1], [2]]}}]

@@ -1,4 +1,4 @@
-"""Tables through whole jobs."""
+"""Files through whole jobs."""
 
 import pyarrow.csv
 import pyarrow.parquet as pq
@@ -6,7 +6,22 @@ import pytest
 
 import beamgauge
 from beamgauge.coders.formats import planning
+from beamgauge.transforms import sources
 from support.tables import read, typed, values
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_files_are_dealt_out_for_as_many_workers_as_there_are(cli, tmp_path, monkeypatch, workers):
+    planned = []
+
+    def plan(format_, files, count):
+        planned.append(count)
+        return planning.plan(format_, files, count)
+
+    monkeypatch.setattr(sources, "plan", plan)
+    (path := tmp_path / "a.csv").write_text("a\n1\n")
+    assert cli("profile", path, "-o", tmp_path / "out", "--workers", workers).status == 0
+    assert planned == [workers]
 
 
 def test_every_piece_is_looked_at_before_any_is_read(cli, tmp_path, monkeypatch):
