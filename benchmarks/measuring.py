@@ -42,6 +42,14 @@ def cost_of(*command: object, repeats: int = 1, statuses: Iterable[int] = (0,)) 
     return min(costs)
 
 
+def tenfold(data: Path, folder: Path) -> Path:
+    folder.mkdir()
+    for shard in data.iterdir():
+        for copy in range(10):
+            (folder / f"{copy}-{shard.name}").symlink_to(shard)
+    return folder
+
+
 def peer(environment: str, script: str) -> tuple[Path, Path]:
     """The command that runs one of the scripts in peers/, in an environment of `make peers`."""
     return Path(os.environ["BEAMGAUGE_PEERS"], environment, "bin/python"), Path(

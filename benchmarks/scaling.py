@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from isal import isal_zlib
-from measuring import BEAMGAUGE, Cost, cost_of, tabulate
+from measuring import BEAMGAUGE, Cost, cost_of, tabulate, tenfold
 
 from beamgauge import ExampleEncoder, read_records, write_records
 
@@ -33,14 +33,6 @@ def gzipped(data: Path, folder: Path) -> float:
             inflater.decompress(packed[first : first + (1 << 16)])
         seconds += time.process_time() - start
     return seconds
-
-
-def tenfold(data: Path, folder: Path) -> Path:
-    folder.mkdir()
-    for shard in data.iterdir():
-        for copy in range(10):
-            (folder / f"{copy}-{shard.name}").symlink_to(shard)
-    return folder
 
 
 def in_small_files(data: Path, folder: Path) -> Path:

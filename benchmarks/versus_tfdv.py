@@ -8,7 +8,7 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from measuring import BEAMGAUGE, Cost, cost_of, peer, tabulate
+from measuring import BEAMGAUGE, Cost, cost_of, peer, tabulate, tenfold
 
 from beamgauge import load_statistics, read_records, write_records
 
@@ -49,11 +49,13 @@ def measure(data: Path, scratch: Path) -> dict[str, str]:
     write_records(small, records[: len(records) // 10])
     extra_records = len(records) - len(records) // 10
 
-    # TFDV's rate comes from a fortieth and a quarter of the records; ours from a fortieth and all.
+    # TFDV's rate comes from a fortieth and a quarter of the records. Ours needs all of them, once
+    # and ten times over, for the difference to stand out from the noise of starting.
     start, quarter = (theirs(part, scratch / "tfdv", 1) for part in (small, shards[0]))
     their_pace = (float(quarter.output) - float(start.output)) / extra_records
-    our_start, our_all = (ours(part, scratch / "ours", 1) for part in (small, data))
-    our_pace = (our_all.seconds - our_start.seconds) / (total - len(records) // 10)
+    large = tenfold(data, scratch / "large")
+    once, ten_times = (ours(part, scratch / "ours", 1) for part in (data, large))
+    our_pace = (ten_times.seconds - once.seconds) / (9 * total)
 
     their_best = theirs(data, scratch / "tfdv", 2)
     if start.seconds + their_pace * total < their_best.seconds:
