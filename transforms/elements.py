@@ -9,8 +9,10 @@ from ..accumulators.profile import Profile, state_of
 from ..accumulators.state import State
 from ..api.records import Sorted
 from ..coders.blocks import Block
+from ..coders.formats.planning import Task
 
 _BYTES_OF_A_GROUP = 10_000
+_BYTES_OF_A_PIECE = 100
 
 
 class LargeElementCoder(beam.coders.PickleCoder):
@@ -32,7 +34,9 @@ class LargeElementCoder(beam.coders.PickleCoder):
         return cls()
 
 
-def _size(element: Block | Sorted | State | Profile) -> int:
+def _size(element: Task | Block | Sorted | State | Profile) -> int:
+    if isinstance(element, Task):
+        return _BYTES_OF_A_PIECE * len(element.pieces)
     if isinstance(element, Profile):
         return _size(state_of(element))
     if isinstance(element, State):
@@ -41,5 +45,5 @@ def _size(element: Block | Sorted | State | Profile) -> int:
 
 
 # These classes are our own, so no user's pipeline is changed by it.
-for element_type in Block, Sorted, State, Profile:
+for element_type in Task, Block, Sorted, State, Profile:
     beam.coders.registry.register_coder(element_type, LargeElementCoder)

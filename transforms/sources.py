@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
@@ -16,11 +16,14 @@ from ..coders.formats.planning import Task, plan
 from ..core import files
 from ..core.options import ReadOptions, Selection
 from ..core.progress import PROGRESS
-from . import elements  # noqa: F401 (registers the coder of Blocks)
+from . import elements  # noqa: F401 (registers the coder of Tasks and Blocks)
 
 NAMESPACE = "beamgauge"
 # Where the runner decides for itself how many workers there are.
 _UNKNOWN_PARALLELISM = 32
+
+_Order: TypeAlias = tuple[int, int]
+_Looked: TypeAlias = tuple[_Order, Task, Any]
 
 
 class ReadBlocks(beam.PTransform):
@@ -57,23 +60,23 @@ def _parallelism(pipeline: beam.Pipeline) -> int:
 
 def _plan(
     _: bytes, patterns: list[str], options: ReadOptions, selection: Selection, workers: int
-) -> Iterable[tuple[int, Any]]:
+) -> Iterable[tuple[int, Task]]:
     found = files.find(patterns)
     PROGRESS.expect(sum(file.size for file in found))
     return enumerate(plan(choose_format(found, options, selection), found, workers))
 
 
-def _cut(dealt: tuple[int, Iterable[Any]]) -> Iterator[tuple[tuple[int, int], Any]]:
+def _cut(dealt: tuple[int, Iterable[Task]]) -> Iterator[tuple[_Order, Task]]:
     number, [task] = dealt
     return (((number, part), piece) for part, piece in enumerate(task.cut()))
 
 
-def _look(dealt: tuple[tuple[int, int], Iterable[Any]]) -> Iterator[tuple[int, Any]]:
+def _look(dealt: tuple[_Order, Iterable[Task]]) -> Iterator[tuple[int, _Looked]]:
     order, [task] = dealt
     yield 0, (order, task, merge_looks(task.format.look(task.pieces)))
 
 
-def _settle(gathered: tuple[int, Iterable[Any]]) -> Iterator[Task]:
+def _settle(gathered: tuple[int, Iterable[_Looked]]) -> Iterator[Task]:
     """In the order of the plan, since some runners deal tasks out in turn."""
     looked = sorted(gathered[1], key=lambda entry: entry[0])
     look = merge_looks(look for _, _, look in looked)

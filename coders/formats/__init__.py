@@ -1,7 +1,8 @@
 """File formats, and telling them apart by content."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 from ...core import files
 from ...core.errors import DataError
@@ -18,7 +19,7 @@ from .tfrecord import TFRecord
 FORMATS: tuple[type[Format], ...] = (TFRecord, Parquet, JsonLines, Csv)
 
 _HEAD_BYTES = 4096
-_FILES_AT_ONCE = 16  # An object store takes its time to open one.
+_URLS_AT_ONCE = 16
 
 
 def choose_format(inputs: Sequence[File], options: ReadOptions, selection: Selection) -> Format:
@@ -26,16 +27,21 @@ def choose_format(inputs: Sequence[File], options: ReadOptions, selection: Selec
     if options.format != "auto":
         return next(f for f in FORMATS if f.name == options.format)(options, selection)
     first_files: dict[type[Format], File] = {}
-    with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
-        heads = pool.map(lambda file: _inflated_head(file, options), inputs)
-        for file, head in zip(inputs, heads, strict=True):
-            if format_ := next((f for f in FORMATS if head and f.recognizes(head)), None):
-                first_files.setdefault(format_, file)
+    for file, head in zip(inputs, _heads(inputs, options), strict=True):
+        if format_ := next((f for f in FORMATS if head and f.recognizes(head)), None):
+            first_files.setdefault(format_, file)
     if len(first_files) > 1:
         found = ", ".join(f"{file.path} is {f.name}" for f, file in first_files.items())
         raise DataError(f"the input mixes formats: {found}; name those of one format with a glob")
     # What nothing recognizes is most likely a damaged TFRecord file, and fails as one.
     return next(iter(first_files), TFRecord)(options, selection)
+
+
+def _heads(inputs: Sequence[File], options: ReadOptions) -> Iterator[bytes]:
+    """An object store is slow to open a file. On a disk, threads would only vie for the GIL."""
+    is_remote = any(files.is_url(file.path) for file in inputs)
+    with ThreadPoolExecutor(_URLS_AT_ONCE) as pool:
+        yield from (pool.map if is_remote else map)(_inflated_head, inputs, repeat(options))
 
 
 def _inflated_head(file: File, options: ReadOptions) -> bytes:

@@ -122,8 +122,8 @@ class TFRecord(Format):
             size = piece.file.size if compression == "none" else None
             read_to = stream.seek(piece.start) if piece.start else 0
             for run in self._walk(inflated(stream, compression), piece, size, verify):
-                yield run._replace(stored_bytes=stream.tell() - read_to)
-                read_to = stream.tell()
+                read_from, read_to = read_to, stream.tell()
+                yield run._replace(stored_bytes=read_to - read_from)
 
     def _compression(self, stream: IO[bytes]) -> str:
         if self.options.compression != "auto":
@@ -158,7 +158,9 @@ class TFRecord(Format):
             if cause:
                 damage.append(Damage(Location(path, after), cause, rest_of_file=True, end=size))
 
-            starts, ends = np.delete(bounds[:-1], corrupt), np.delete(bounds[1:], corrupt)
+            starts, ends = bounds[:-1], bounds[1:]
+            if len(corrupt):
+                starts, ends = np.delete(starts, corrupt), np.delete(ends, corrupt)
             for first in range(0, max(len(starts), 1), _MOST_ROWS):
                 part = slice(first, first + _MOST_ROWS)
                 records = Records(
