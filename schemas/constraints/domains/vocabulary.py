@@ -1,7 +1,6 @@
 """The tokens of a text, which a feature holds as strings or as their ids in a vocabulary."""
 
 import os
-from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 from ....coders.columns import Strings, Values, offsets_of
 from ....coders.formats.tfrecord import read_records
 from ....core import files
+from ....core.errors import OptionError
 from ....core.kinds import Kind
 from ....kernels.checks import StringSet
 
@@ -29,8 +29,12 @@ class Vocabulary:
             return []
         if ".tfrecord" in os.path.basename(self.file):
             return [record.strip() for record in read_records(self.file)]
-        lines = files.read(self.file).removeprefix(BOM_UTF8).rstrip().splitlines()
-        return [line.strip() for line in lines]
+        try:
+            text = files.read(self.file).decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise OptionError(f"{self.file}: the text is not UTF-8; save it as that") from None
+        # As bytes, since a token may be a character that Unicode takes for a space or a line end.
+        return [line.strip() for line in text.encode().rstrip().splitlines()]
 
     @cached_property
     def lengths(self) -> np.ndarray:

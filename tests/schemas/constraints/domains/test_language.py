@@ -1,7 +1,7 @@
 import pytest
 from tensorflow_metadata.proto.v0.statistics_pb2 import NaturalLanguageStatistics
 
-from beamgauge import validate
+from beamgauge import OptionError, validate
 from beamgauge.coders.formats.tfrecord import write_records
 from beamgauge.schemas.constraints.domains.vocabulary import Vocabulary
 from support.findings import faults, result_for
@@ -77,3 +77,17 @@ def test_tfdvs_measures_stand_in_for_the_records():
 def test_blank_lines_hold_an_id_except_at_the_end_of_a_vocabulary(tmp_path):
     (tmp_path / "v").write_text("a\n\nb\n\n \n")
     assert Vocabulary("v", tmp_path / "v").tokens == [b"a", b"", b"b"]
+
+
+def test_a_token_may_be_a_space_or_a_line_end_of_unicode(tmp_path):
+    tokens = ["\N{NO-BREAK SPACE}".encode(), "\N{LINE SEPARATOR}".encode()]
+    (tmp_path / "v").write_bytes(b"\n".join(tokens))
+    assert Vocabulary("v", tmp_path / "v").tokens == tokens
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_vocabulary_in_another_encoding_is_refused_by_name(encoding, tmp_path):
+    (tmp_path / "words").write_text("café\n", encoding)
+    domain = text("BYTES", "coverage { min_coverage: 1 }")
+    with pytest.raises(OptionError, match="words: the text is not UTF-8"):
+        result_for(domain, ["café"], vocab_paths={"v": tmp_path / "words"})
