@@ -163,7 +163,7 @@ cdef class TextLengths(Sink):
 
     def merge(self, TextLengths other not None):
         self.tally.merge(other.tally)
-        self.invalid += other.invalid
+        self.invalid += <object>other.invalid  # A stored count may overflow, and must not wrap.
 
     def __getstate__(self):
         return {**self.tally.__getstate__(), "invalid": self.invalid}

@@ -102,6 +102,12 @@ def test_damage_that_only_a_merge_shows_names_the_merged_files(content, tmp_path
             use()
 
 
+def test_a_stored_count_does_not_wrap_around_when_merged(content):
+    huge = resealed(content, setting("text_lengths", invalid=2**63 - 1))
+    with pytest.raises(DataError, match="one of the profiles is damaged: OverflowError"):
+        Profile.merged(Profile(State.from_bytes(huge, name)) for name in "abc")
+
+
 def test_a_fault_in_what_was_never_stored_is_not_called_damage():
     profile = profile_of([example(s=["a"])])
     del state_of(profile).groups[MANY._replace(path=("s",))]["shape"]
