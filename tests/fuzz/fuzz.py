@@ -102,8 +102,10 @@ def sound_profiles():
 
 def variants(data):
     with suppress(bg.DataError):
-        once = to_variant(from_variant(data))
-        assert to_variant(from_variant(once)) == once
+        found = from_variant(data)
+        for tensor in found.flat if isinstance(found, np.ndarray) else [found]:
+            once = to_variant(tensor)
+            assert to_variant(from_variant(once)) == once
 
 
 def variant_seeds():
