@@ -16,7 +16,8 @@ _LEFT_OUT = {
         DetectFeatureSkew get_confusion_count_dataframes get_match_stats_dataframe
         get_skew_result_dataframe""",
 }
-_FOLDERS = "core coders accumulators schemas reports api transforms pipelines"
+_FOLDERS = """core coders accumulators schemas checks profiling reports results dataspec api
+    transforms pipelines tfdv"""
 __getattr__, __all__ = _exports.lazily(__name__, _exports.names_of(__name__, _FOLDERS), _LEFT_OUT)
 
 

@@ -1,10 +1,8 @@
 # For editors and type checkers. tests/test_public_names.py writes it.
 from .accumulators.generators import CombinerStatsGenerator as CombinerStatsGenerator
-from .accumulators.profile import Profile as Profile
 from .accumulators.slicing import (
     experimental_get_feature_value_slicer as experimental_get_feature_value_slicer,
 )
-from .api.artifacts import TfxArtifact as TfxArtifact
 from .api.batches import iter_batches as iter_batches
 from .api.dataspec import dataspec_from_columns as dataspec_from_columns
 from .api.dataspec import infer_dataspec as infer_dataspec
@@ -13,31 +11,8 @@ from .api.profiling import generate_statistics as generate_statistics
 from .api.profiling import infer_schema as infer_schema
 from .api.profiling import suggest_schema as suggest_schema
 from .api.records import RecordValidator as RecordValidator
-from .api.results.folder import load_statistics as load_statistics
-from .api.tfdv.features import generate_dummy_schema_with_paths as generate_dummy_schema_with_paths
-from .api.tfdv.features import get_domain as get_domain
-from .api.tfdv.features import get_feature as get_feature
-from .api.tfdv.features import set_domain as set_domain
-from .api.tfdv.files import load_anomalies_text as load_anomalies_text
-from .api.tfdv.files import load_schema_text as load_schema_text
-from .api.tfdv.files import load_stats_binary as load_stats_binary
-from .api.tfdv.files import load_stats_text as load_stats_text
-from .api.tfdv.files import write_anomalies_text as write_anomalies_text
-from .api.tfdv.files import write_schema_text as write_schema_text
-from .api.tfdv.files import write_stats_text as write_stats_text
-from .api.tfdv.frames import (
-    generate_statistics_from_dataframe as generate_statistics_from_dataframe,
-)
-from .api.tfdv.validating import update_schema as update_schema
-from .api.tfdv.validating import validate_corresponding_slices as validate_corresponding_slices
-from .api.tfdv.validating import validate_statistics as validate_statistics
-from .api.tfdv.views import CrossFeatureView as CrossFeatureView
-from .api.tfdv.views import DatasetListView as DatasetListView
-from .api.tfdv.views import DatasetView as DatasetView
-from .api.tfdv.views import FeatureView as FeatureView
-from .api.tfdv.views import get_feature_stats as get_feature_stats
-from .api.tfdv.views import get_slice_stats as get_slice_stats
 from .api.validating import validate as validate
+from .checks.findings import ValidationResult as ValidationResult
 from .coders.examples import ExampleDecoder as ExampleDecoder
 from .coders.examples import ExampleEncoder as ExampleEncoder
 from .coders.examples import SequenceExampleDecoder as SequenceExampleDecoder
@@ -67,21 +42,44 @@ from .core.options.gate import Rule as Rule
 from .core.options.reading import ReadOptions as ReadOptions
 from .core.options.statistics import StatsOptions as StatsOptions
 from .core.paths import FeaturePath as FeaturePath
+from .dataspec.files import write_dataspec as write_dataspec
+from .dataspec.messages import DataSpecification as DataSpecification
+from .dataspec.messages import DataSpecificationGuide as DataSpecificationGuide
 from .pipelines.monitor import Monitor as Monitor
 from .pipelines.statistics import generate_statistics_from_csv as generate_statistics_from_csv
 from .pipelines.statistics import (
     generate_statistics_from_tfrecord as generate_statistics_from_tfrecord,
 )
+from .profiling.profile import Profile as Profile
 from .reports.notebooks import compare_slices as compare_slices
 from .reports.notebooks import display_anomalies as display_anomalies
 from .reports.notebooks import display_schema as display_schema
 from .reports.notebooks import get_statistics_html as get_statistics_html
 from .reports.notebooks import visualize_statistics as visualize_statistics
-from .schemas.dataspec.files import write_dataspec as write_dataspec
-from .schemas.dataspec.messages import DataSpecification as DataSpecification
-from .schemas.dataspec.messages import DataSpecificationGuide as DataSpecificationGuide
+from .results.artifacts import TfxArtifact as TfxArtifact
+from .results.folder import load_statistics as load_statistics
 from .schemas.files.stored import load_schema as load_schema
-from .schemas.results import ValidationResult as ValidationResult
+from .tfdv.features import generate_dummy_schema_with_paths as generate_dummy_schema_with_paths
+from .tfdv.features import get_domain as get_domain
+from .tfdv.features import get_feature as get_feature
+from .tfdv.features import set_domain as set_domain
+from .tfdv.files import load_anomalies_text as load_anomalies_text
+from .tfdv.files import load_schema_text as load_schema_text
+from .tfdv.files import load_stats_binary as load_stats_binary
+from .tfdv.files import load_stats_text as load_stats_text
+from .tfdv.files import write_anomalies_text as write_anomalies_text
+from .tfdv.files import write_schema_text as write_schema_text
+from .tfdv.files import write_stats_text as write_stats_text
+from .tfdv.frames import generate_statistics_from_dataframe as generate_statistics_from_dataframe
+from .tfdv.validating import update_schema as update_schema
+from .tfdv.validating import validate_corresponding_slices as validate_corresponding_slices
+from .tfdv.validating import validate_statistics as validate_statistics
+from .tfdv.views import CrossFeatureView as CrossFeatureView
+from .tfdv.views import DatasetListView as DatasetListView
+from .tfdv.views import DatasetView as DatasetView
+from .tfdv.views import FeatureView as FeatureView
+from .tfdv.views import get_feature_stats as get_feature_stats
+from .tfdv.views import get_slice_stats as get_slice_stats
 from .transforms.dataspec import InferDataSpec as InferDataSpec
 from .transforms.examples import DecodeExamples as DecodeExamples
 from .transforms.examples import DecodeSequenceExamples as DecodeSequenceExamples

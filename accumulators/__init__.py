@@ -1,4 +1,4 @@
-"""Columns in, mergeable state, statistics out."""
+"""Columns in, mergeable state out."""
 
 from ..core.exports import lazily
 
@@ -6,7 +6,6 @@ __getattr__, __all__ = lazily(
     __name__,
     {
         ".generators": "CombinerStatsGenerator",
-        ".profile": "Profile",
         ".slicing": "experimental_get_feature_value_slicer",
     },
 )

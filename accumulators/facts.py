@@ -22,7 +22,7 @@ def add_counts(counts: dict[K, N], more: Iterable[tuple[K, N]]) -> None:
 
 
 @dataclass
-class Census(Fields):
+class Totals(Fields):
     """The records of a slice, and their total by each weight feature."""
 
     section = "census"
@@ -30,13 +30,13 @@ class Census(Fields):
     records: int = 0
     weights: dict[str, float] = field(default_factory=dict)
 
-    def merge(self, other: "Census") -> None:
+    def merge(self, other: "Totals") -> None:
         self.records += other.records
         add_counts(self.weights, other.weights.items())
 
 
 @dataclass
-class Intake(Fields):
+class ReadLog(Fields):
     """What was read, and what became of the part that was not counted."""
 
     section = "intake"
@@ -51,7 +51,7 @@ class Intake(Fields):
     def add(self, block: Block) -> None:
         records = [damage for damage in block.damage if not damage.rest_of_file]
         self.merge(
-            Intake(
+            ReadLog(
                 {(files.identity(file.path), file.size) for file in block.files},
                 block.unsampled or 0,
                 len(records),
@@ -61,7 +61,7 @@ class Intake(Fields):
             )
         )
 
-    def merge(self, other: "Intake") -> None:
+    def merge(self, other: "ReadLog") -> None:
         self.files |= other.files
         self.unsampled += other.unsampled
         self.bad_records += other.bad_records

@@ -10,7 +10,7 @@ from ..core.options import StatsOptions
 from ..core.paths import FeaturePath
 from . import storage
 from .accumulator import EVERYTHING, Accumulator, Group, Subject
-from .facts import Census, Intake
+from .facts import ReadLog, Totals
 from .settings import Settings
 from .statistics import statistics_of
 
@@ -30,7 +30,7 @@ class State:
 
     @property
     def records(self) -> int:
-        return self.get(Subject(), Census).records
+        return self.get(Subject(), Totals).records
 
     def statistics(self, options: StatsOptions) -> "DatasetFeatureStatisticsList":
         with storage.blaming(self._sources):
@@ -43,7 +43,7 @@ class State:
         for number, state in enumerate(states):
             total.settings = total.settings if number else state.settings
             total.settings.require_same(state.settings)
-            if twice := total.intake.files & state.intake.files:
+            if twice := total.read_log.files & state.read_log.files:
                 raise OptionError(
                     f"{min(twice)[0]} is in two of the profiles, and would count twice"
                 )
@@ -76,8 +76,8 @@ class State:
         return group[kind.section]
 
     @property
-    def intake(self) -> Intake:
-        return self.get(Subject(), Intake)
+    def read_log(self) -> ReadLog:
+        return self.get(Subject(), ReadLog)
 
     @property
     def paths(self) -> set[FeaturePath]:

@@ -18,7 +18,7 @@ from ..core.schema_index import SchemaIndex, kind_of
 from ..core.wording import count
 from . import custom_stats
 from .accumulator import EVERYTHING, Group, Subject
-from .facts import Census
+from .facts import Totals
 from .features import STATISTICS
 from .features.first_seen import FirstSeen
 from .features.shape import Shape
@@ -26,7 +26,7 @@ from .features.statistic import Entry
 from .features.strings import TextLengths
 from .generators import Generated
 from .settings import Settings
-from .violations import VIOLATIONS, Checks, Violations
+from .violations import VIOLATIONS, RecordChecks, Violations
 from .widening import widened
 
 Readings: TypeAlias = dict[Subject, Group]  # Of one feature in one slice.
@@ -54,12 +54,12 @@ class _Writer:
         self.settings, self.options, self.schema = settings, options, SchemaIndex(options.schema)
         self.groups = groups = widened(groups, self.schema)
         self.readings: dict[tuple[str, FeaturePath], Readings] = defaultdict(dict)
-        self.checks: dict[FeaturePath, Checks] = {}
+        self.checks: dict[FeaturePath, RecordChecks] = {}
         for subject, group in groups.items():
             if subject.depth:
                 self.readings[subject.slice, subject.path][subject] = group
-            elif subject.slice == EVERYTHING and Checks.section in group:
-                self.checks[subject.path] = group[Checks.section]
+            elif subject.slice == EVERYTHING and RecordChecks.section in group:
+                self.checks[subject.path] = group[RecordChecks.section]
         paths = sorted({path for _, path in self.readings}, key=feature_order)
         # Decided on all records, so that a feature has one type in every slice.
         self.forms = {path: self._form(self.readings[EVERYTHING, path]) for path in paths}
@@ -118,8 +118,8 @@ class _Writer:
         if (variants := _variants(readings)) not in ([], [main]):
             custom_stats.VARIANTS.write(feature, [_variant(s, readings[s]) for s in variants])
 
-    def _census(self, name: str) -> Census:
-        return self.groups.get(Subject(name), {}).get(Census.section, Census())
+    def _census(self, name: str) -> Totals:
+        return self.groups.get(Subject(name), {}).get(Totals.section, Totals())
 
     def _total(self, subject: Subject) -> float:
         """The slice's records, or their weight."""
@@ -153,7 +153,9 @@ class _Writer:
         by_host: dict[FeaturePath, dict[str, Violations]] = defaultdict(dict)
         for path, whole in self.checks.items() if features else ():
             found = (
-                self.groups.get(Subject(name, path), {}).get(Checks.section, Checks()).violations
+                self.groups.get(Subject(name, path), {})
+                .get(RecordChecks.section, RecordChecks())
+                .violations
             )
             by_host[path if path in features else next(iter(features))] |= {
                 fingerprint: structs.replace(

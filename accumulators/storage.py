@@ -12,14 +12,14 @@ from ..core.errors import BeamgaugeError, DataError
 from ..core.serializing import from_msgpack, to_msgpack
 from ..core.wording import listing
 from .accumulator import Accumulator, Group, Subject
-from .facts import Census, Intake
+from .facts import ReadLog, Totals
 from .features import STATISTICS
 from .settings import Settings
-from .violations import Checks
+from .violations import RecordChecks
 
 MAGIC = b"beamgauge profile\n"
 VERSION = 1
-ACCUMULATORS: tuple[type[Accumulator], ...] = (*STATISTICS, Census, Intake, Checks)
+ACCUMULATORS: tuple[type[Accumulator], ...] = (*STATISTICS, Totals, ReadLog, RecordChecks)
 SECTIONS = {kind.section: kind for kind in ACCUMULATORS if kind.stored}
 
 _CONTRADICTIONS = (

@@ -21,7 +21,7 @@ from .facts import add_counts
 MOST_EXAMPLES = 10
 
 
-class Offence(NamedTuple):
+class BlockViolations(NamedTuple):
     """What one check found in one block: a row for each offending item, ascending."""
 
     rows: Indices
@@ -29,10 +29,10 @@ class Offence(NamedTuple):
     amounts: np.ndarray | None = None  # What each adds to `Violations.amount`, if not 1.
     among: Indices | None = None  # For a share: a row for each item that was looked at.
 
-    def within(self, is_member: np.ndarray) -> "Offence":
+    def within(self, is_member: np.ndarray) -> "BlockViolations":
         """The part that falls on the rows which a mask marks."""
         kept = np.flatnonzero(is_member[self.rows])
-        return Offence(
+        return BlockViolations(
             self.rows[kept],
             None if self.values is None else self.values[kept],
             None if self.amounts is None else self.amounts[kept],
@@ -59,7 +59,7 @@ class Violations(Struct, omit_defaults=True):
         return [*self.integers, *map(float, self.reals), *self.strings]
 
     @classmethod
-    def of(cls, offence: Offence, block: Block, id_path: FeaturePath | None) -> Self:
+    def of(cls, offence: BlockViolations, block: Block, id_path: FeaturePath | None) -> Self:
         rows = np.unique(offence.rows)
         found = cls(
             at_fault=len(rows),
@@ -114,7 +114,7 @@ def record_ids(block: Block, path: FeaturePath, rows: Indices) -> list[str | Non
 
 
 @dataclass
-class Checks(Fields):
+class RecordChecks(Fields):
     """The checks of one feature, by fingerprint.
 
     Only the slice of all records counts the records checked; its slices were checked with it.
@@ -128,13 +128,13 @@ class Checks(Fields):
     def note(self, fingerprint: str, found: Violations) -> None:
         self.violations.setdefault(fingerprint, Violations()).merge(found)
 
-    def merge(self, other: "Checks") -> None:
+    def merge(self, other: "RecordChecks") -> None:
         add_counts(self.checked, other.checked.items())
         for fingerprint, found in other.violations.items():
             self.note(fingerprint, found)
 
-    def copy(self) -> "Checks":
-        copy = Checks()
+    def copy(self) -> "RecordChecks":
+        copy = RecordChecks()
         copy.merge(self)
         return copy
 

@@ -10,29 +10,15 @@ import pyarrow as pa
 from ..coders.arrow.sparse import block_from_batch
 from ..coders.blocks import Block
 from ..coders.columns import Column, Level, Strings, offsets_of
+from ..coders.reading import Data, blocks_of
 from ..core.errors import DataError, OptionError, did_you_mean
 from ..core.kinds import Kind
 from ..core.options import ReadOptions, Selection
 from ..core.wording import count, listing
-from ..schemas.dataspec.describing import describe
-from ..schemas.dataspec.files import write_dataspec
-from ..schemas.dataspec.guides import CATEGORIES, TYPES, Guidance, Guide
-from ..schemas.dataspec.messages import (
-    ColumnGuide,
-    ColumnType,
-    DataSpecification,
-    DataSpecificationGuide,
-)
-from ..schemas.dataspec.summary import Summary
-from .reading import Data, blocks_of
-
-__all__ = [
-    "DataSpecification",
-    "DataSpecificationGuide",
-    "dataspec_from_columns",
-    "infer_dataspec",
-    "write_dataspec",
-]
+from ..dataspec.describing import describe
+from ..dataspec.guides import CATEGORIES, TYPES, Guidance, Guide
+from ..dataspec.messages import ColumnGuide, ColumnType
+from ..dataspec.summary import DataSpecState
 
 
 def infer_dataspec(
@@ -82,7 +68,7 @@ def dataspec_from_columns(
 
 
 def _dataspec(blocks: Iterable[Block], guidance: Guidance) -> Any:
-    summary = Summary()
+    summary = DataSpecState()
     for block in blocks:
         summary.add(block, guidance)
     return describe(summary, guidance)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from tensorflow_metadata.proto.v0 import schema_pb2
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile
+from ..checks.suggestion import suggest_for_slices
+from ..coders.reading import Data, blocks_of
 from ..core.options import ReadOptions, StatsOptions
+from ..profiling.profile import Profile
+from ..profiling.survey import Survey
 from ..schemas.inference import Inference
-from ..schemas.observed import observe, slices_of
-from ..schemas.suggestion import suggest_for_slices
-from .reading import Data, blocks_of
-from .survey import Survey
+from ..summaries.summary import observe, slices_of
 
 
 def compute_profile(

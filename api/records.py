@@ -1,64 +1,21 @@
 """Checking records one by one: which fail, and why."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from tensorflow_metadata.proto.v0 import schema_pb2
 
+from ..checks.judge import check_rules
 from ..coders.arrow.tables import blocks_in_memory
 from ..coders.blocks import Block
 from ..coders.columns import int64_array
 from ..coders.decoding import decode_block
 from ..coders.records import Records
 from ..core.options import Rule, StatsOptions
-from ..core.paths import FeaturePath
-from ..schemas.validation import check_rules
-from .survey import Checked, Survey
-
-
-class Reason(NamedTuple):
-    """One way in which a record breaks its schema."""
-
-    path: FeaturePath
-    kind: str
-    expected: str
-
-    def __str__(self) -> str:
-        return f"{self.path}: expected {self.expected}"
-
-
-@dataclass(frozen=True)
-class Sorted:
-    """A block, and the rows that fail for each reason."""
-
-    block: Block
-    faults: list[tuple[Reason, np.ndarray]]
-
-    @classmethod
-    def of(cls, checked: Checked, rules: Sequence[Rule]) -> "Sorted":
-        faults = [
-            (Reason(c.path, c.anomaly, c.expected), rows) for c, rows in checked.faults(rules)
-        ]
-        return cls(checked.block, faults)
-
-    @property
-    def fails(self) -> np.ndarray:
-        """For each row, whether it has any fault."""
-        mask = np.zeros(self.block.rows, bool)
-        for _, rows in self.faults:
-            mask[rows] = True
-        return mask
-
-    def reasons(self) -> dict[int, list[Reason]]:
-        by_row = defaultdict(list)
-        for reason, rows in self.faults:
-            for row in rows.tolist():
-                by_row[row].append(reason)
-        return dict(sorted(by_row.items()))
+from ..profiling.sorting import Reason, SortedBlock
+from ..profiling.survey import Survey
 
 
 class RecordValidator:
@@ -76,9 +33,9 @@ class RecordValidator:
             StatsOptions(schema=schema, environment=environment, vocab_paths=vocab_paths)
         )
         self._rules = rules
-        if self._survey.expectations is None:
+        if self._survey.checklist is None:
             raise TypeError("a RecordValidator needs a schema")
-        check_rules(rules, self._survey.expectations.require_sound())
+        check_rules(rules, self._survey.checklist.require_sound())
 
     def validate(self, record: bytes) -> list[Reason]:
         """Why a serialized Example or SequenceExample fails; nothing if it passes."""
@@ -95,8 +52,8 @@ class RecordValidator:
             first += block.rows
         return reasons
 
-    def _sort(self, block: Block) -> Sorted:
-        return Sorted.of(self._survey.check(block), self._rules)
+    def _sort(self, block: Block) -> SortedBlock:
+        return SortedBlock.of(self._survey.check(block), self._rules)
 
 
 def split_batch(batch: pa.RecordBatch, rows: list[int]) -> tuple[pa.RecordBatch, pa.RecordBatch]:

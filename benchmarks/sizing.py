@@ -15,9 +15,9 @@ import pyarrow as pa
 
 from beamgauge import ExampleEncoder, ReadOptions, StatsOptions, write_records
 from beamgauge.accumulators.state import State
-from beamgauge.api.reading import read_blocks
-from beamgauge.api.survey import Survey
-from beamgauge.transforms.surveying import _Accumulate
+from beamgauge.coders.reading import read_blocks
+from beamgauge.profiling.survey import Survey
+from beamgauge.transforms.accumulating import _Accumulate
 
 RECORDS_IN_A_FILE = 400
 

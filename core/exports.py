@@ -5,6 +5,23 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+# A folder keeps each name that it was released with. These now live in other folders.
+_MOVED = {
+    "beamgauge.accumulators": {"..profiling": "Profile"},
+    "beamgauge.api": {
+        "..dataspec": "DataSpecification DataSpecificationGuide write_dataspec",
+        "..results": "TfxArtifact load_statistics",
+        "..tfdv": """
+            CrossFeatureView DatasetListView DatasetView FeatureView get_feature_stats
+            get_slice_stats generate_dummy_schema_with_paths get_domain get_feature set_domain
+            load_anomalies_text load_schema_text load_stats_binary load_stats_text
+            write_anomalies_text write_schema_text write_stats_text
+            generate_statistics_from_dataframe update_schema validate_corresponding_slices
+            validate_statistics""",
+    },
+    "beamgauge.schemas": {"..checks": "ValidationResult"},
+}
+
 
 def lazily(
     package: str, names: dict[str, str], left_out: dict[str, str] | None = None
@@ -13,7 +30,7 @@ def lazily(
 
     `left_out` has names that users may look for, by what to use instead.
     """
-    homes, advice = _by_name(names), _by_name(left_out or {})
+    homes, advice = _by_name(names) | _by_name(_MOVED.get(package, {})), _by_name(left_out or {})
 
     def __getattr__(name: str) -> Any:
         if name not in homes:

@@ -63,7 +63,7 @@ def read_config(path: str, groups: Iterable[type]) -> dict[str, Any]:
 
 
 @dataclasses.dataclass(frozen=True)
-class Given:
+class Arguments:
     """What the user asked for, by flag or else by config file."""
 
     values: dict[str, Any]

@@ -22,7 +22,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..core.errors import BeamgaugeError, OptionError, did_you_mean
-from .arguments import Given, add_flags, read_config
+from .arguments import Arguments, add_flags, read_config
 from .launch import configure_filesystems
 from .runners import RunOptions
 
@@ -82,7 +82,7 @@ def _parser(
 
 def parse(
     prog: str | None, about: str | None, kinds: Sequence[type], arguments: Sequence[str] | None
-) -> Given:
+) -> Arguments:
     (parser, flags), runs_a_job = _parser(prog, about, kinds), RunOptions in kinds
     parsed, unknown = parser.parse_known_args(arguments)
     _refuse_mistakes(unknown, flags, for_beam=runs_a_job)
@@ -90,7 +90,7 @@ def parse(
     if parsed.config:
         groups = {group for other in COMMANDS for group in _command(other).OPTIONS}
         config = read_config(parsed.config, groups.union(kinds))
-    given = Given(config | vars(parsed), unknown)
+    given = Arguments(config | vars(parsed), unknown)
     if runs_a_job:
         configure_filesystems(given.get(RunOptions), unknown)
     return given

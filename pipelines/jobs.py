@@ -2,13 +2,13 @@
 
 import apache_beam as beam
 
-from ..api.results.conclusion import Conclusion
-from ..api.survey import Survey
 from ..core.options import ReadOptions
 from ..core.paths import as_path
+from ..profiling.survey import Survey
+from ..results.conclusion import Conclusion
+from ..transforms.accumulating import SurveyBlocks
 from ..transforms.quarantining import WriteDrafts
 from ..transforms.sources import ReadBlocks
-from ..transforms.surveying import SurveyBlocks
 
 
 def build_job(pipeline: beam.Pipeline, conclusion: Conclusion, reading: ReadOptions) -> None:

@@ -19,21 +19,21 @@ from apache_beam.transforms.window import FixedWindows, SlidingWindows
 from apache_beam.utils.timestamp import MAX_TIMESTAMP
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.reading import read_blocks
-from ..api.results.folder import load_statistics
-from ..api.results.manifest import ANOMALIES, RESULT
-from ..api.validating import Summary
+from ..api.validating import ProfileOrStatistics
 from ..coders.blocks import Block
+from ..coders.reading import read_blocks
 from ..core import files
 from ..core.errors import OptionError
 from ..core.options import ReadOptions, Rule, Selection, StatsOptions
 from ..core.options.fields import Positive, option
+from ..results.folder import load_statistics
+from ..results.manifest import ANOMALIES, RESULT
 from ..schemas.files import load_schema
 from ..transforms.profiling import ComputeProfile
 from ..transforms.statistics import ValidateStatistics
 from ..transforms.transform import Deferred, Transform
 from ..transforms.writing import WriteAnomalies, WriteValidationResult
-from .arguments import Given
+from .arguments import Arguments
 from .launch import launch
 from .paths import Output, SchemaFile, keep_apart
 from .programs import run_program
@@ -50,7 +50,7 @@ class Monitor(Transform):
     """
 
     schema: Schema | Deferred
-    baseline: Summary | Deferred | None = None
+    baseline: ProfileOrStatistics | Deferred | None = None
     _: KW_ONLY
     window: float = 600  # Seconds, as are the next two.
     period: float | None = None  # From one window's start to the next, if they are to overlap.
@@ -138,7 +138,7 @@ def _read(path: str, schema: Schema) -> Iterable[Block | pa.RecordBatch]:
     return read_blocks([path], ReadOptions(on_bad_record="skip"), Selection(schema=schema))
 
 
-def _run(given: Given) -> None:
+def _run(given: Arguments) -> None:
     watching, run, path = given.get(Watching), given.get(RunOptions), given.get(SchemaFile).schema
     if path is None:
         raise OptionError("no schema is given: use --schema FILE")

@@ -4,12 +4,12 @@ import logging
 import sys
 from collections.abc import Callable, Sequence
 
-from .arguments import Given
+from .arguments import Arguments
 from .cli import parse, status_of
 
 
 def run_program(
-    run: Callable[[Given], int | None],
+    run: Callable[[Arguments], int | None],
     about: str,
     kinds: Sequence[type],
     arguments: Sequence[str] | None,

@@ -3,34 +3,34 @@
 from contextlib import nullcontext
 from typing import Any
 
-from ..api.results.conclusion import Conclusion
-from ..api.results.folder import ResultsFolder
-from ..api.results.manifest import MANIFEST, SHARD_FOLDERS
-from ..api.results.publishing import drafting
-from ..api.survey import Survey
+from ..checks.judge import check_rules
 from ..core import files
 from ..core.errors import OptionError
 from ..core.options import Display, ReadOptions, StatsOptions, ValidationOptions
+from ..profiling.survey import Survey
 from ..reports.terminal.screen import progress_bar
+from ..results.conclusion import Conclusion
+from ..results.folder import ResultsFolder
+from ..results.manifest import MANIFEST, SHARD_FOLDERS
+from ..results.publishing import drafting
 from ..schemas.files import load_schema
-from ..schemas.validation import check_rules
-from .arguments import Given
+from .arguments import Arguments
 from .launch import launch
+from .output import Outcome, tell
 from .paths import SchemaFile, keep_apart
 from .runners import RunOptions
-from .telling import Outcome, tell
 
 
-def stats_options(given: Given) -> StatsOptions:
+def stats_options(given: Arguments) -> StatsOptions:
     """With the schema, if one is given, loaded and found sound."""
     path = given.get(SchemaFile).schema
     options = given.get(StatsOptions, schema=path and load_schema(path))
-    if expectations := Survey(options).expectations:
-        check_rules(given.get(ValidationOptions).rules or (), expectations.require_sound(str(path)))
+    if checklist := Survey(options).checklist:
+        check_rules(given.get(ValidationOptions).rules or (), checklist.require_sound(str(path)))
     return options
 
 
-def run_job(conclusion: Conclusion, given: Given) -> int:
+def run_job(conclusion: Conclusion, given: Arguments) -> int:
     _keep_apart(conclusion.inputs, conclusion.output)
     reading, run = given.get(ReadOptions), given.get(RunOptions)
 

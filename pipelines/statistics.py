@@ -11,12 +11,12 @@ from typing import Any
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..accumulators.state import State
-from ..api.results.folder import load_statistics
-from ..api.survey import Survey
 from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
 from ..core.options import ReadOptions, StatsOptions
+from ..profiling.survey import Survey
+from ..results.folder import load_statistics
 from .runners import RunOptions, keep_one_worker, usable_cores
 
 # Where Beam's CompressionTypes are named otherwise than ours.
@@ -63,8 +63,8 @@ def _generate(
 ) -> DatasetFeatureStatisticsList:
     import apache_beam as beam
 
+    from ..transforms.accumulating import SurveyBlocks
     from ..transforms.sources import ReadBlocks
-    from ..transforms.surveying import SurveyBlocks
     from ..transforms.writing import WriteStatisticsToTFRecord
 
     survey = Survey(options or StatsOptions())

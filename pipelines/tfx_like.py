@@ -15,9 +15,9 @@ import apache_beam as beam
 from apache_beam.pvalue import AsSingleton
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.artifacts import TfxArtifact, is_blessed
 from ..core import files
 from ..core.errors import OptionError
+from ..results.artifacts import TfxArtifact, is_blessed
 from ..schemas.files import load_schema
 from ..transforms.examples import EncodeExamples
 from ..transforms.profiling import GenerateStatistics
@@ -25,7 +25,7 @@ from ..transforms.reading import ReadRecordBatches
 from ..transforms.sinks import WriteRecords
 from ..transforms.statistics import InferSchema, ValidateStatistics
 from ..transforms.writing import WriteAnomalies, WriteSchema, WriteStatisticsToBinaryFile
-from .arguments import Given
+from .arguments import Arguments
 from .launch import launch
 from .paths import Inputs, Output, SchemaFile, keep_apart
 from .programs import run_program
@@ -80,7 +80,7 @@ def _split_of(record: bytes, _: int) -> int:
     return _BUCKETS[crc32(record) % len(_BUCKETS)]
 
 
-def _run(given: Given) -> int:
+def _run(given: Arguments) -> int:
     inputs, root = given.get(Inputs).required(), given.get(Output).required()
     keep_apart(inputs, root, "SchemaGen")
     if files.exists(TfxArtifact(files.join(root, "SchemaGen")).schema_path()):

@@ -7,17 +7,17 @@ from typing import Any
 from msgspec import structs
 
 from ..accumulators.accumulator import EVERYTHING
+from ..checks.findings import Drift, Finding, Move, ValidationResult
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
 from ..core.paths import FeaturePath, lineage
-from ..schemas.observed import ObservedData
-from ..schemas.results import Drift, Finding, Move, ValidationResult
+from ..summaries.summary import Summary
 
 HIDDEN = "(hidden)"
 
 
 def hidden(
-    result: ValidationResult, privacy: Privacy, slices: Mapping[str, ObservedData]
+    result: ValidationResult, privacy: Privacy, slices: Mapping[str, Summary]
 ) -> ValidationResult:
     """`slices` are those of the data that the result is about."""
     if privacy.hide_values is None:
@@ -35,7 +35,7 @@ def hidden(
     )
 
 
-def slice_aliases(slices: Mapping[str, ObservedData], privacy: Privacy) -> dict[str, str]:
+def slice_aliases(slices: Mapping[str, Summary], privacy: Privacy) -> dict[str, str]:
     """A number for each slice, unless it is named after shown features alone, as `country_DE`.
 
     A name that a user's function gave may hold any feature's value.

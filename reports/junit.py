@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from xml.etree import ElementTree
 
+from ..checks.findings import ValidationResult
 from ..core.wording import printable
-from ..schemas.results import ValidationResult
 
 
 def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) -> bytes:

@@ -9,7 +9,7 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 
 from ..core.errors import OptionError, did_you_mean, require
 from ..core.paths import FeatureName, as_path, lineage
-from ..schemas.observed import ObservedData, slices_of
+from ..summaries.summary import Summary, slices_of
 from .html.page import Report, Source
 from .html.sheets import Sheet, anomalies_sheet, schema_sheet
 from .html.templating import render
@@ -73,7 +73,7 @@ def display_anomalies(anomalies: Anomalies) -> None:
     _display_sheet(anomalies_sheet(require(anomalies, Anomalies)))
 
 
-def _select(slices: list[ObservedData], names: Iterable[FeatureName], *, keep: bool) -> None:
+def _select(slices: list[Summary], names: Iterable[FeatureName], *, keep: bool) -> None:
     """A struct stands for its children too."""
     listed = set(map(as_path, names))
     known = {path for data in slices for path in data.features}

@@ -1,4 +1,4 @@
-"""What a schema means: inference, constraints, drift and record checks."""
+"""Schemas: reading, inferring and editing them."""
 
 from ..core.exports import lazily
 
@@ -6,6 +6,5 @@ __getattr__, __all__ = lazily(
     __name__,
     {
         ".files": "load_schema",
-        ".results": "ValidationResult",
     },
 )

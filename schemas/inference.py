@@ -8,8 +8,8 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..core.kinds import Kind
 from ..core.paths import ROOT, FeaturePath
+from ..summaries.summary import FeatureSummary, Summary
 from .numerals import numerals
-from .observed import Observed, ObservedData
 
 _TRUE = {b"TRUE", b"true", b"SET", b"set", b"1", b""}
 _FALSE = {b"FALSE", b"false", b"CLEAR", b"clear", b"0"}
@@ -17,7 +17,7 @@ _FALSE = {b"FALSE", b"false", b"CLEAR", b"clear", b"0"}
 
 @dataclass
 class Inference:
-    data: ObservedData
+    data: Summary
     shapes: bool = True
     max_string_domain_size: int = 100
 
@@ -68,7 +68,7 @@ class Inference:
             children.setdefault(path.parent(), []).append(path)
         return children
 
-    def _add_domain(self, feature: schema_pb2.Feature, seen: Observed) -> None:
+    def _add_domain(self, feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
         if seen.detected_domain:
             field, domain = seen.detected_domain
             getattr(feature, field).CopyFrom(domain)
@@ -101,14 +101,14 @@ class Inference:
             feature.string_domain.value.extend(value.decode() for value in sorted(values))
 
 
-def _has_fixed_shape(seen: Observed) -> bool:
+def _has_fixed_shape(seen: FeatureSummary) -> bool:
     return len(seen.variants) <= 1 and all(
         0 < level.min_num_values == level.max_num_values and not (depth and level.num_missing)
         for depth, level in enumerate(seen.levels)
     )
 
 
-def value_counts_of(seen: Observed) -> tuple[str, Any]:
+def value_counts_of(seen: FeatureSummary) -> tuple[str, Any]:
     """The field of a Feature that says how long its lists are, and the message for it."""
     counts = [schema_pb2.ValueCount() for _ in seen.levels]
     for limits, level in zip(counts, seen.levels, strict=True):

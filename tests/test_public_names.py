@@ -9,6 +9,7 @@ import inspect
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
@@ -17,13 +18,18 @@ import pytest
 from google.protobuf.message import Message
 
 import beamgauge
-from beamgauge.api.records import Reason
-from beamgauge.api.results.manifest import Manifest
 from beamgauge.core.options.fields import plain_types
 from beamgauge.pipelines import cli as command_line
+from beamgauge.profiling.sorting import Reason
+from beamgauge.results.manifest import Manifest
 
 PINNED = Path(__file__).with_name("public_names.txt")
 STUB = Path(__file__).parents[1] / "__init__.pyi"
+# Those that are promised to have names as attributes.
+FOLDERS = (
+    *("core", "coders", "coders.tensors", "accumulators", "schemas"),
+    *("reports", "api", "transforms", "pipelines"),
+)
 BEAMS_OWN = "expand", "display_data"
 # Their constructors are Python's or protobuf's, or are for the package alone.
 WITHOUT_SIGNATURE = (
@@ -80,6 +86,14 @@ def python_surface():
     yield from (f"in manifest.json: {name}" for name in Manifest.__struct_fields__)
 
 
+def folder_surface():
+    for folder in FOLDERS:
+        module = import_module(f"beamgauge.{folder}")
+        for name in module.__all__:
+            assert getattr(module, name) is getattr(beamgauge, name)
+            yield f"{module.__name__}.{name}"
+
+
 def command_surface():
     keys = set()
     for command in command_line.COMMANDS:
@@ -100,7 +114,7 @@ def stub():
 
 
 def test_the_public_surface_is_the_pinned_one():
-    found = {*python_surface(), *command_surface()}
+    found = {*python_surface(), *folder_surface(), *command_surface()}
     assert found == set(PINNED.read_text().splitlines())
 
 
@@ -118,7 +132,8 @@ def test_a_name_of_tfdvs_that_is_left_out_says_what_to_use():
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in (*python_surface(), *command_surface())))
+    surface = *python_surface(), *folder_surface(), *command_surface()
+    PINNED.write_text("".join(f"{line}\n" for line in surface))
     STUB.write_text(stub())
     sort_imports = "-m", "ruff", "check", "--quiet", "--fix", "--select", "I"
     subprocess.run([sys.executable, *sort_imports, STUB], check=True)

@@ -9,14 +9,14 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.transforms.window import GlobalWindows
 
-from ..api.converting import Rejected, blocks_of_batch, salvage
 from ..coders.blocks import Block
+from ..coders.converting import Rejected, blocks_of_batch, salvage
 from ..core.errors import OptionError
 from ..core.options import Selection
-from ..schemas.dataspec.describing import describe
-from ..schemas.dataspec.guides import Guidance, Guide
-from ..schemas.dataspec.messages import DataSpecification
-from ..schemas.dataspec.summary import Summary
+from ..dataspec.describing import describe
+from ..dataspec.guides import Guidance, Guide
+from ..dataspec.messages import DataSpecification
+from ..dataspec.summary import DataSpecState
 from .transform import Transform, tally
 
 # What a worker holds of exact counts before it hands them on.
@@ -38,7 +38,7 @@ class InferDataSpec(Transform):
         if self._lenient:
             batches = batches | "Check" >> self._attempt(_sound, guidance).with_output_types(Any)
         parts = batches | "Summarize" >> beam.ParDo(_Summarize(guidance))
-        nothing = batches.pipeline | "NoRecords" >> beam.Create([(0, Summary())])
+        nothing = batches.pipeline | "NoRecords" >> beam.Create([(0, DataSpecState())])
         return (
             (parts, nothing)
             | "EvenIfEmpty" >> beam.Flatten().with_output_types(tuple[int, Any])
@@ -54,7 +54,7 @@ def _sound(batch: pa.RecordBatch, guidance: Guidance) -> list[pa.RecordBatch | R
 
     def tried(rows: pa.RecordBatch) -> pa.RecordBatch:
         for block in blocks_of_batch(rows, Selection()):
-            Summary().add(block, guidance)
+            DataSpecState().add(block, guidance)
         return rows
 
     return salvage(tried, batch, lenient=True)
@@ -67,7 +67,7 @@ class _Summarize(beam.DoFn):
         self._guidance = guidance
 
     def start_bundle(self) -> None:
-        self._summary = Summary()
+        self._summary = DataSpecState()
 
     def process(self, rows: Any) -> Iterator[tuple[int, Any]]:
         is_block = isinstance(rows, Block)
@@ -82,14 +82,14 @@ class _Summarize(beam.DoFn):
     def finish_bundle(self) -> Any:
         return map(GlobalWindows.windowed_value, self._flush())
 
-    def _flush(self) -> Iterable[tuple[int, Summary]]:
-        summary, self._summary = self._summary, Summary()
+    def _flush(self) -> Iterable[tuple[int, DataSpecState]]:
+        summary, self._summary = self._summary, DataSpecState()
         return summary.split(_PARTITIONS)
 
 
 def _prune(parts: tuple[int, Iterable[Any]], guidance: Guidance) -> tuple[int, Any]:
-    return 0, reduce(Summary.absorb, parts[1], Summary()).settle(guidance)
+    return 0, reduce(DataSpecState.absorb, parts[1], DataSpecState()).settle(guidance)
 
 
 def _describe(parts: tuple[int, Iterable[Any]], guidance: Guidance) -> Any:
-    return describe(reduce(Summary.absorb, parts[1], Summary()), guidance)
+    return describe(reduce(DataSpecState.absorb, parts[1], DataSpecState()), guidance)

@@ -5,11 +5,11 @@ from typing import Any
 import apache_beam as beam
 from isal import isal_zlib
 
-from ..accumulators.profile import Profile, state_of
 from ..accumulators.state import State
-from ..api.records import Sorted
 from ..coders.blocks import Block
 from ..coders.formats.planning import Task
+from ..profiling.profile import Profile, state_of
+from ..profiling.sorting import SortedBlock
 
 _BYTES_OF_A_GROUP = 10_000
 _BYTES_OF_A_PIECE = 100
@@ -34,16 +34,16 @@ class LargeElementCoder(beam.coders.PickleCoder):
         return cls()
 
 
-def _size(element: Task | Block | Sorted | State | Profile) -> int:
+def _size(element: Task | Block | SortedBlock | State | Profile) -> int:
     if isinstance(element, Task):
         return _BYTES_OF_A_PIECE * len(element.pieces)
     if isinstance(element, Profile):
         return _size(state_of(element))
     if isinstance(element, State):
         return _BYTES_OF_A_GROUP * len(element.groups)
-    return (element.block if isinstance(element, Sorted) else element).stored_bytes
+    return (element.block if isinstance(element, SortedBlock) else element).stored_bytes
 
 
 # These classes are our own, so no user's pipeline is changed by it.
-for element_type in Task, Block, Sorted, State, Profile:
+for element_type in Task, Block, SortedBlock, State, Profile:
     beam.coders.registry.register_coder(element_type, LargeElementCoder)

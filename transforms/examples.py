@@ -8,9 +8,9 @@ import apache_beam as beam
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.converting import Rejected, salvage
 from ..coders import examples
-from .gathering import Gather, Gathered
+from ..coders.converting import Rejected, salvage
+from .batching import BatchRecords, RecordList
 from .transform import Deferred, Transform, derived, tally
 
 
@@ -27,7 +27,7 @@ class DecodeExamples(Transform):
         decoder = derived("MakeDecoder", self._decoder, self.schema)
         return (
             records
-            | "Gather" >> beam.ParDo(Gather(self.batch_size))
+            | "BatchRecords" >> beam.ParDo(BatchRecords(self.batch_size))
             | "Decode"
             >> self._attempt(_decode, decoder, self._lenient).with_output_types(pa.RecordBatch)
         )
@@ -55,8 +55,8 @@ class EncodeSequenceExamples(EncodeExamples):
     _encoder = examples.SequenceExampleEncoder
 
 
-def _decode(gathered: Gathered, decoder: Any, lenient: bool) -> list[pa.RecordBatch | Rejected]:
-    def decode(records: Gathered) -> pa.RecordBatch:
+def _decode(gathered: RecordList, decoder: Any, lenient: bool) -> list[pa.RecordBatch | Rejected]:
+    def decode(records: RecordList) -> pa.RecordBatch:
         batch = decoder.decode(records)
         tally("decoded", len(records), records.nbytes)
         return batch

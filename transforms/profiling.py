@@ -10,15 +10,15 @@ import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile
 from ..accumulators.state import State
-from ..api.converting import Rejected, blocks_of_batch, to_blocks
-from ..api.survey import Survey
 from ..coders.blocks import Block
+from ..coders.converting import Rejected, blocks_of_batch, to_blocks
 from ..core.errors import OptionError
 from ..core.options import StatsOptions
-from .gathering import Gather, Gathered
-from .surveying import SurveyBlocks
+from ..profiling.profile import Profile
+from ..profiling.survey import Survey
+from .accumulating import SurveyBlocks
+from .batching import BatchRecords, RecordList
 from .transform import Deferred, Transform, derived, tally
 
 # Its options may hold users' lambdas, which Beam's usual pickling of elements refuses.
@@ -75,7 +75,7 @@ class _Profiling(Transform):
         survey = derived("MakeSurvey", partial(_survey, options), self.schema, Survey)
         blocks = (
             rows
-            | "Gather" >> beam.ParDo(Gather(options.desired_batch_size))
+            | "BatchRecords" >> beam.ParDo(BatchRecords(options.desired_batch_size))
             | "ToBlocks" >> self._attempt(_blocks, survey, self._lenient).with_output_types(Block)
         )
         if rows.windowing.is_default():
@@ -105,7 +105,7 @@ class GenerateStatistics(_Profiling):
 
 def _survey(options: StatsOptions, schema: Schema | None) -> Survey:
     survey = Survey(options if schema is None else replace(options, schema=schema))
-    _ = survey.expectations  # Refuses an unknown environment.
+    _ = survey.checklist  # Refuses an unknown environment.
     return survey
 
 
@@ -114,7 +114,7 @@ def _blocks(rows: Any, survey: Survey, lenient: bool) -> Iterable[Block | Reject
         tally("profiled", rows.rows, rows.stored_bytes)
         return [rows]
     tally("profiled", len(rows), rows.nbytes)
-    records = rows.records if isinstance(rows, Gathered) else rows
+    records = rows.records if isinstance(rows, RecordList) else rows
     return to_blocks(records, survey.profiler.selection, lenient)
 
 

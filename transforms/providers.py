@@ -9,10 +9,10 @@ import apache_beam as beam
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 
 from .. import transforms
-from ..api.results.folder import load_statistics
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import ReadOptions, Rule, StatsOptions
 from ..core.options.fields import convert
+from ..results.folder import load_statistics
 from ..schemas.files import load_schema
 
 # How an argument is made from what a YAML file can hold.

@@ -1,13 +1,13 @@
-"""Sorted blocks to drafts of quarantine shards."""
+"""SortedBlock blocks to drafts of quarantine shards."""
 
 from typing import Any
 
 import apache_beam as beam
 from apache_beam.transforms.window import GlobalWindows
 
-from ..api.records import Sorted
-from ..api.results.quarantine import Quarantine
 from ..core.paths import FeaturePath
+from ..profiling.sorting import SortedBlock
+from ..results.quarantine import Quarantine
 
 
 class WriteDrafts(beam.DoFn):
@@ -19,7 +19,7 @@ class WriteDrafts(beam.DoFn):
     def start_bundle(self) -> None:
         self._quarantine = Quarantine(self._output, self._id_path)
 
-    def process(self, sorted_: Sorted) -> Any:
+    def process(self, sorted_: SortedBlock) -> Any:
         self._quarantine.write(sorted_)
         return ()
 

@@ -9,10 +9,10 @@ import apache_beam as beam
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.converting import selection_for, to_batches, to_records
+from ..coders.converting import selection_for, to_batches, to_records
 from ..core.files import PathName
 from ..core.options import ReadOptions, Selection
-from .gathering import check_batch_size
+from .batching import check_batch_size
 from .sources import ReadBlocks
 from .transform import Deferred, Transform, derived, side_input
 

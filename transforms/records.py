@@ -10,10 +10,11 @@ import pyarrow as pa
 from apache_beam.utils.windowed_value import WindowedValue
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.converting import salvage
-from ..api.records import Reason, RecordValidator, split_batch
+from ..api.records import RecordValidator, split_batch
+from ..coders.converting import salvage
 from ..core.options import Rule
-from .gathering import Gather, Gathered
+from ..profiling.sorting import Reason
+from .batching import BatchRecords, RecordList
 from .transform import Deferred, Transform, derived, tally
 
 
@@ -44,7 +45,7 @@ class ValidateRecords(Transform):
         validator = derived("MakeValidator", make, self.schema)
         outputs = (
             records
-            | "Gather" >> beam.ParDo(Gather())
+            | "BatchRecords" >> beam.ParDo(BatchRecords())
             | "Check" >> self._attempt(_check, validator, self._lenient).with_output_types(Any)
             | "Sort" >> beam.ParDo(_Sort()).with_outputs("failed", main="passed")
         )
@@ -79,7 +80,7 @@ def _sort_batch(batch: pa.RecordBatch, reasons: dict[int, list[Reason]]) -> Iter
         yield beam.TaggedOutput("failed", (failed, list(reasons.values())))
 
 
-def _sort_records(gathered: Gathered, reasons: dict[int, list[Reason]], at: Any) -> Iterator[Any]:
+def _sort_records(gathered: RecordList, reasons: dict[int, list[Reason]], at: Any) -> Iterator[Any]:
     failed_bytes = sum(len(gathered.records[row]) for row in reasons)
     tally("passed", len(gathered) - len(reasons), gathered.nbytes - failed_bytes)
     tally("failed", len(reasons), failed_bytes)

@@ -9,15 +9,15 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile
-from ..api.joining import join_statistics
 from ..api.profiling import infer_schema
-from ..api.validating import Summary, validate
+from ..api.validating import ProfileOrStatistics, validate
+from ..checks.anomalies import to_anomalies
+from ..checks.checklist import Checklist
+from ..checks.findings import ValidationResult
+from ..checks.judge import check_rules
 from ..core.options import Rule
-from ..schemas.anomalies import to_anomalies
-from ..schemas.expectations import Expectations
-from ..schemas.results import ValidationResult
-from ..schemas.validation import check_rules
+from ..profiling.profile import Profile
+from ..summaries.joining import join_statistics
 from .transform import LOGGER, Deferred, Transform, side_input
 
 
@@ -28,7 +28,7 @@ class InferSchema(Transform):
     max_string_domain_size: int = 100
     schema_transformations: Sequence[Callable[..., Schema]] | None = None
 
-    def expand(self, summaries: beam.PCollection[Summary]) -> beam.PCollection[Schema]:
+    def expand(self, summaries: beam.PCollection[ProfileOrStatistics]) -> beam.PCollection[Schema]:
         settings = (
             self.infer_feature_shape,
             self.max_string_domain_size,
@@ -37,7 +37,7 @@ class InferSchema(Transform):
         return summaries | "Infer" >> self._map(_infer, *settings).with_output_types(Schema)
 
 
-def _infer(summary: Summary, *settings: Any) -> Schema:
+def _infer(summary: ProfileOrStatistics, *settings: Any) -> Schema:
     return infer_schema(
         summary.statistics() if isinstance(summary, Profile) else summary, *settings
     )
@@ -53,10 +53,10 @@ class ValidateStatistics(Transform):
 
     schema: Schema | Deferred
     environment: str | None = None
-    previous_statistics: Summary | Deferred | None = None
-    serving_statistics: Summary | Deferred | None = None
+    previous_statistics: ProfileOrStatistics | Deferred | None = None
+    serving_statistics: ProfileOrStatistics | Deferred | None = None
     _: KW_ONLY
-    previous_version_statistics: Summary | Deferred | None = None
+    previous_version_statistics: ProfileOrStatistics | Deferred | None = None
     rules: Sequence[Rule] = ()
     vocab_paths: Mapping[str, Any] | None = None
 
@@ -67,10 +67,10 @@ class ValidateStatistics(Transform):
         self._gives_results = True
         return self
 
-    def expand(self, summaries: beam.PCollection[Summary]) -> Any:
+    def expand(self, summaries: beam.PCollection[ProfileOrStatistics]) -> Any:
         if not isinstance(self.schema, Deferred):  # Mistakes show now, not after the job's work.
-            expectations = Expectations(self.schema, self.environment, vocab_paths=self.vocab_paths)
-            check_rules(self.rules, expectations)
+            checklist = Checklist(self.schema, self.environment, vocab_paths=self.vocab_paths)
+            check_rules(self.rules, checklist)
         schema = side_input(self.schema)
         results = summaries | "Validate" >> self._map(
             validate,
@@ -100,6 +100,6 @@ class MergeDatasetFeatureStatisticsList(Transform):
     ) -> beam.PCollection[DatasetFeatureStatisticsList]:
         return (
             parts
-            | "Collect" >> beam.combiners.ToList().without_defaults()
+            | "Collect" >> beam.CombineGlobally(beam.combiners.ToListCombineFn()).without_defaults()
             | "Join" >> self._map(join_statistics).with_output_types(DatasetFeatureStatisticsList)
         )

@@ -8,7 +8,7 @@ import apache_beam as beam
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.converting import salvage
+from ..coders.converting import salvage
 from ..coders.tensors.adapter import TensorAdapter
 from ..coders.tensors.composite import RaggedTensor, SparseTensor
 from ..coders.tensors.variants import from_variant, to_variant

@@ -13,7 +13,7 @@ from apache_beam.metrics import Metrics
 from apache_beam.transforms.error_handling import ErrorHandler
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.converting import Rejected
+from ..coders.converting import Rejected
 from ..core.errors import BeamgaugeError, OptionError
 from ..core.options import ReadOptions, StatsOptions
 from ..core.wording import count, listing

@@ -13,14 +13,14 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.profile import Profile, state_of
+from ..checks.findings import ValidationResult
 from ..coders.formats.tfrecord import framed
 from ..coders.records import Records
 from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
+from ..profiling.profile import Profile, state_of
 from ..schemas.files import schema_text
-from ..schemas.results import ValidationResult
 from .transform import Transform, tally
 
 
@@ -37,7 +37,7 @@ class _Writer(Transform):
             )
         contents = results | "Encode" >> beam.Map(encode)
         if not fires_again(results.windowing):
-            collect = beam.combiners.ToList()
+            collect = beam.CombineGlobally(beam.combiners.ToListCombineFn())
             if not results.windowing.is_default():
                 collect = collect.without_defaults()
             contents = contents | "Collect" >> collect | "OnlyOne" >> beam.Map(_only_one, path)

@@ -1,8 +1,8 @@
 """The statistics of a feature."""
 
 from .first_seen import FirstSeen
-from .meanings import Meanings
 from .numbers import Moments, Ranks
+from .semantic_domains import SemanticDomains
 from .shape import Shape
 from .statistic import Statistic
 from .strings import ExactCounts, Frequencies, TextLengths
@@ -15,6 +15,6 @@ STATISTICS: tuple[type[Statistic], ...] = (
     TextLengths,
     Frequencies,
     ExactCounts,
-    Meanings,
+    SemanticDomains,
     FirstSeen,
 )

@@ -15,7 +15,7 @@ from ...core.schema_index import SchemaIndex, kind_of
 from . import layouts
 from .arrow import lists_in_batch
 from .composite import Tensor
-from .dense import Dense, Shape, as_filler
+from .dense import Dense, Shape, as_feeder
 from .lists import Lists, Place
 from .partitions import RowLengths
 from .representations import Representation, representations_of, sources
@@ -132,6 +132,6 @@ def _sizes(shape: schema_pb2.FixedShape) -> Shape:
 def _default(default: Any, lists: Lists) -> Dense | None:
     kind = default.WhichOneof("kind")
     try:
-        return kind and as_filler(getattr(default, kind), lists.values.dtype)
+        return kind and as_feeder(getattr(default, kind), lists.values.dtype)
     except OptionError as error:
         raise SchemaError(f"column {str(lists.path)!r}: {error}") from None

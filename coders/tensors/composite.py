@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...core.errors import DataError, OptionError
-from .dense import Dense, Shape, as_dense, as_filler, pad, scatter, take
+from .dense import Dense, Shape, as_dense, as_feeder, pad, scatter, take
 
 StaticShape: TypeAlias = tuple[int | None, ...]
 
@@ -53,7 +53,7 @@ class Composite(ABC):
             raise DataError(f"the shape is given as {self.shape}, but the components have {actual}")
 
     def _padding(self, default_value: Any) -> Dense:
-        filler = as_filler(default_value, self.dtype)
+        filler = as_feeder(default_value, self.dtype)
         if filler.size != 1:
             raise OptionError(f"padding takes one default value, not {filler.size}")
         return filler

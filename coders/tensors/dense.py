@@ -107,7 +107,7 @@ def as_dense(values: Any) -> Dense:
     return StringTensor(Strings.of(items), array.shape)
 
 
-def as_filler(default: Any, dtype: np.dtype) -> Dense:
+def as_feeder(default: Any, dtype: np.dtype) -> Dense:
     """A default value, flattened, as `dtype`. None stands for 0 or the empty string."""
     if default is None:
         return as_dense([b""]) if dtype == STRING else np.zeros(1, dtype)

@@ -18,7 +18,7 @@ from ...core.wording import count
 from ..blocks import Block
 from . import layouts
 from .composite import Tensor
-from .dense import STRING, Dense, Shape, as_dense, as_filler
+from .dense import STRING, Dense, Shape, as_dense, as_feeder
 from .lists import Lists, lists_in_block
 from .partitions import Partition, RowLengths, RowLimits, RowSplits, RowStarts, ValueRowIds
 
@@ -59,16 +59,16 @@ class FixedLenFeature(Feature):
     shape: Sequence[int]
     dtype: Any
     default_value: Any = None
-    _filler: Dense | None = field(init=False, repr=False, compare=False)
+    _feeder: Dense | None = field(init=False, repr=False, compare=False)
     _family = "dense"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shape = _sizes(self.shape, "shape", 0)
-        self._set(shape=shape, _filler=_default(self.default_value, self.dtype, prod(shape)))
+        self._set(shape=shape, _feeder=_default(self.default_value, self.dtype, prod(shape)))
 
     def _build(self, lists: Lists, *others: Lists) -> Tensor:
-        return layouts.fixed(lists, tuple(self.shape), self._filler)
+        return layouts.fixed(lists, tuple(self.shape), self._feeder)
 
 
 @dataclass(frozen=True)
@@ -79,18 +79,18 @@ class FixedLenSequenceFeature(Feature):
     dtype: Any
     allow_missing: bool = False
     default_value: Any = None
-    _filler: Dense = field(init=False, repr=False, compare=False)
+    _feeder: Dense = field(init=False, repr=False, compare=False)
     _family = "dense"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shape, given = _sizes(self.shape, "shape", 0), _default(self.default_value, self.dtype, 1)
-        self._set(shape=shape, _filler=as_filler(given, self.dtype))
+        self._set(shape=shape, _feeder=as_feeder(given, self.dtype))
 
     def _build(self, lists: Lists, *others: Lists) -> Tensor:
         if not self.allow_missing:
             lists.require_present("allow_missing is not set")
-        return layouts.padded(lists, tuple(self.shape), self._filler)
+        return layouts.padded(lists, tuple(self.shape), self._feeder)
 
 
 @dataclass(frozen=True)
@@ -240,7 +240,7 @@ def _dtype(given: Any, allowed: list[Any], names: str) -> np.dtype:
 def _default(given: Any, dtype: np.dtype, size: int) -> Dense | None:
     if given is None or not as_dense(given).size:
         return None
-    filler = as_filler(given, dtype)
+    filler = as_feeder(given, dtype)
     if filler.size != size:
         raise OptionError(f"default_value has {count(filler.size, 'value')}, but needs {size:,}")
     return filler

@@ -12,7 +12,7 @@ from typing import Any
 from ...core.errors import OptionError
 from ...core.options import MAX_FEATURES, ReadOptions, Selection
 from ...core.options.fields import Positive, option
-from ..arguments import Given
+from ..arguments import Arguments
 from ..launch import launch
 from ..paths import Inputs, keep_apart
 from ..runners import RunOptions
@@ -31,8 +31,8 @@ class DataSpecOptions:
 OPTIONS = Inputs, DataSpecOptions, ReadOptions, RunOptions
 
 
-def run(given: Given) -> int:
-    from ...schemas.dataspec.files import write_dataspec
+def run(given: Arguments) -> int:
+    from ...dataspec.files import write_dataspec
 
     inputs, options = given.get(Inputs).required(), given.get(DataSpecOptions)
     output, reading = options.output, given.get(ReadOptions)
@@ -60,8 +60,8 @@ def run(given: Given) -> int:
 
 def _tell(output: str) -> None:
     from ...core.wording import count
-    from ...schemas.dataspec.files import load
-    from ...schemas.dataspec.messages import ColumnType, DataSpecification
+    from ...dataspec.files import load
+    from ...dataspec.messages import ColumnType, DataSpecification
 
     dataspec = load(output, DataSpecification)
     types = Counter(ColumnType(column.type).name for column in dataspec.columns)

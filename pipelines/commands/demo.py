@@ -7,13 +7,13 @@ example:
 import shlex
 
 from ...core import files
-from ..arguments import Given
+from ..arguments import Arguments
 from ..paths import Output
 
 OPTIONS = (Output,)
 
 
-def run(given: Given) -> int:
+def run(given: Arguments) -> int:
     from .. import cli
     from ..samples import FAULTS, write_rentals
 

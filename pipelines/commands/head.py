@@ -12,7 +12,7 @@ import msgspec
 
 from ...core.options import ReadOptions
 from ...core.options.fields import Positive, option
-from ..arguments import Given
+from ..arguments import Arguments
 from ..paths import Inputs
 
 
@@ -32,10 +32,10 @@ class Which:
 OPTIONS = Inputs, Which, ReadOptions
 
 
-def run(given: Given) -> int:
+def run(given: Arguments) -> int:
     from itertools import islice
 
-    from ...api.reading import each_record
+    from ...coders.reading import each_record
     from ...reports.records import record_lines
 
     which = given.get(Which)

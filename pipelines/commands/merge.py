@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ...core.options import Display, Privacy
 from ...core.options.fields import option
-from ..arguments import Given
+from ..arguments import Arguments
 from ..paths import Inputs, Output, SchemaFile
 
 
@@ -20,12 +20,12 @@ class Folders(Inputs):
 OPTIONS = Folders, Output, SchemaFile, Display, Privacy
 
 
-def run(given: Given) -> int:
-    from ...api.results.conclusion import Conclusion
-    from ...api.results.folder import ResultsFolder, merged_state
-    from ...api.results.publishing import drafting
+def run(given: Arguments) -> int:
+    from ...results.conclusion import Conclusion
+    from ...results.folder import ResultsFolder, merged_state
+    from ...results.publishing import drafting
+    from ..output import Outcome, tell
     from ..running import stats_options
-    from ..telling import Outcome, tell
 
     folders, output = given.get(Folders).required(), given.get(Output).required()
     conclusion = Conclusion("merge", folders, output, stats_options(given), given.get(Privacy))

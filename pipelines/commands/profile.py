@@ -6,15 +6,15 @@ examples:
 """
 
 from ...core.options import Display, Privacy, ReadOptions, StatsOptions
-from ..arguments import Given
+from ..arguments import Arguments
 from ..paths import Inputs, Output, SchemaFile
 from ..runners import RunOptions
 
 OPTIONS = Inputs, Output, SchemaFile, Display, Privacy, RunOptions, ReadOptions, StatsOptions
 
 
-def run(given: Given) -> int:
-    from ...api.results.conclusion import Conclusion
+def run(given: Arguments) -> int:
+    from ...results.conclusion import Conclusion
     from ..running import run_job, stats_options
 
     inputs, output = given.get(Inputs).required(), given.get(Output).required()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ...core.errors import OptionError
 from ...core.options import Privacy
 from ...core.options.fields import option
-from ..arguments import Given
+from ..arguments import Arguments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +32,8 @@ class Drawing:
 OPTIONS = Drawing, Privacy
 
 
-def run(given: Given) -> int:
-    from ...api.results.reporting import redraw
+def run(given: Arguments) -> int:
+    from ...results.reporting import redraw
 
     asked, privacy = given.get(Drawing), given.get(Privacy)
     page = redraw(asked.results, asked.against, asked.page, privacy, reveal=asked.show_values)

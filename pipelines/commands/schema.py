@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ...core.errors import OptionError, did_you_mean
 from ...core.options.fields import option
-from ..arguments import Given
+from ..arguments import Arguments
 
 if TYPE_CHECKING:
     from ...schemas.files import StoredSchema
@@ -36,7 +36,7 @@ class Request:
 OPTIONS = (Request,)
 
 
-def run(given: Given) -> int:
+def run(given: Arguments) -> int:
     from ...schemas.files import StoredSchema
 
     request = given.get(Request)
@@ -49,22 +49,22 @@ def run(given: Given) -> int:
 
 
 def _check(file: "StoredSchema", request: Request) -> int:
+    from ...checks.checklist import Checklist
+    from ...checks.constraints.constraint import Unchecked
+    from ...checks.constraints.features import Untyped
     from ...core.wording import count
-    from ...schemas.constraints.constraint import Unchecked
-    from ...schemas.constraints.features import Untyped
-    from ...schemas.expectations import Expectations
 
-    expectations = Expectations(file.schema, request.environment, vocab_paths=request.vocab_paths)
-    flaws = expectations.flaws
+    checklist = Checklist(file.schema, request.environment, vocab_paths=request.vocab_paths)
+    flaws = checklist.flaws
     for flaw in flaws:
         _say(f"flaw: {flaw}")
-    for constraint in expectations.constraints:
+    for constraint in checklist.constraints:
         about = f"{constraint.path}: " if constraint.path else ""
         if isinstance(constraint, Untyped):
             _say(f"warning: {about}it has no type, so data that has the feature will fail")
         elif isinstance(constraint, Unchecked):
             _say(f"will not run: {about}{constraint.what}: {constraint.reason}")
-    features = count(len(expectations.context.index.features), "feature")
+    features = count(len(checklist.context.index.features), "feature")
     _say(f"{file.path}: {features}, {count(len(flaws), 'flaw') if flaws else 'no flaws'}")
     return int(bool(flaws))
 
@@ -72,13 +72,13 @@ def _check(file: "StoredSchema", request: Request) -> int:
 def _update(file: "StoredSchema", request: Request) -> int:
     from difflib import unified_diff
 
-    from ...api.results.folder import merged_state
+    from ...checks.updating import Repair, Updater
     from ...core.options import StatsOptions
     from ...core.paths import lineage
     from ...core.schema_index import SchemaIndex
     from ...core.wording import count
-    from ...schemas.observed import slices_of
-    from ...schemas.updating import Repair, Updater
+    from ...results.folder import merged_state
+    from ...summaries.summary import slices_of
 
     if not request.stored:
         raise OptionError("no data to accept is given: use --from DIR")

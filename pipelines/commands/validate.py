@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ...core.errors import OptionError
 from ...core.options import Display, Privacy, ReadOptions, StatsOptions, ValidationOptions
 from ...core.options.fields import option
-from ..arguments import Given
+from ..arguments import Arguments
 from ..paths import Inputs, Output, SchemaFile
 from ..runners import RunOptions
 
@@ -29,8 +29,8 @@ OPTIONS = (
 )
 
 
-def run(given: Given) -> int:
-    from ...api.results.conclusion import Conclusion, load_baselines
+def run(given: Arguments) -> int:
+    from ...results.conclusion import Conclusion, load_baselines
     from ..running import run_job, stats_options
 
     options, validation = stats_options(given), given.get(ValidationOptions)
@@ -54,15 +54,15 @@ def run(given: Given) -> int:
     )
 
 
-def _check_stored(folders: list[str], options: StatsOptions, given: Given) -> int:
+def _check_stored(folders: list[str], options: StatsOptions, given: Arguments) -> int:
     from ...accumulators.settings import Settings
-    from ...api.results.conclusion import load_baselines
-    from ...api.results.folder import ResultsFolder
-    from ...api.validating import judge
+    from ...checks.judge import judge
     from ...core.schema_index import SchemaIndex
     from ...reports.hiding import hidden, require_known
-    from ...schemas.observed import slices_of
-    from ..telling import Outcome, tell
+    from ...results.conclusion import load_baselines
+    from ...results.folder import ResultsFolder
+    from ...summaries.summary import slices_of
+    from ..output import Outcome, tell
 
     validation, privacy, outcomes = given.get(ValidationOptions), given.get(Privacy), []
     baselines = load_baselines(validation, options)

@@ -9,7 +9,7 @@ from ...core.kinds import Kind
 from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
 from ...core.wording import show
-from ...schemas.observed import Observed, ObservedData
+from ...summaries.summary import FeatureSummary, Summary
 from . import declarations, top_values
 from .histograms import Bins, Curve, choose_bins, curve_of
 from .templating import visible
@@ -64,7 +64,7 @@ class FeatureView:
     def __init__(
         self,
         path: FeaturePath,
-        wholes: list[ObservedData],
+        wholes: list[Summary],
         schema: SchemaIndex,
         is_hidden: bool,
     ) -> None:
@@ -72,7 +72,7 @@ class FeatureView:
         self.path, self._schema, self._is_hidden = path, schema, is_hidden
         found = [data.features[path] for data in wholes if path in data.features]
         self._lead = next((seen for seen in found if seen.kind), None)
-        self._curves: dict[Observed, Curve | None] = {}
+        self._curves: dict[FeatureSummary, Curve | None] = {}
         self._bins: Bins | None = None
         if not is_hidden:
             self._curves = {seen: curve_of(seen) for seen in found}
@@ -102,7 +102,7 @@ class FeatureView:
             heading.reach = min(map(min, ends)), max(map(max, ends))
         return heading
 
-    def entry(self, data: ObservedData, baseline: ObservedData | None) -> Entry:
+    def entry(self, data: Summary, baseline: Summary | None) -> Entry:
         seen = data.features.get(self.path)
         other = baseline.features.get(self.path) if baseline else None
         entry, values = Entry(None), []
@@ -125,7 +125,7 @@ class FeatureView:
             return "string"
         return "categorical " * seen.is_categorical + seen.kind.name.lower()
 
-    def _side(self, data: ObservedData, seen: Observed, values: list[str]) -> Side:
+    def _side(self, data: Summary, seen: FeatureSummary, values: list[str]) -> Side:
         side = Side(
             present=data.share_present(self.path),
             missing=max(data.parents(self.path) - seen.present, 0),
@@ -148,7 +148,7 @@ class FeatureView:
         return side
 
 
-def _sizes(seen: Observed) -> Figures:
+def _sizes(seen: FeatureSummary) -> Figures:
     """The figures that tell no value."""
     stats = seen.stats
     if seen.field == "bytes_stats":
@@ -164,7 +164,7 @@ def _sizes(seen: Observed) -> Figures:
     return figures
 
 
-def _numbers(seen: Observed) -> Figures:
+def _numbers(seen: FeatureSummary) -> Figures:
     if seen.field != "num_stats" and not seen.is_categorical:
         return {}
     figures: Figures = {}
@@ -178,7 +178,7 @@ def _numbers(seen: Observed) -> Figures:
     return figures | {name: number for name, number in oddities.items() if number}
 
 
-def _custom(seen: Observed) -> Figures:
+def _custom(seen: FeatureSummary) -> Figures:
     """Those of users' own generators."""
     figures = [
         (top_values.label(stat.name), stat.num if kind == "num" else top_values.label(stat.str))
@@ -189,7 +189,7 @@ def _custom(seen: Observed) -> Figures:
     return dict(figures[:_MOST_CUSTOM_FIGURES])
 
 
-def _approximation(seen: Observed) -> tuple[list[str], str]:
+def _approximation(seen: FeatureSummary) -> tuple[list[str], str]:
     if seen.field == "num_stats":
         if seen.points is None:
             return ["median", "chart"], "drawn from coarse histograms"

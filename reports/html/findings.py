@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ...checks.findings import Finding, NotRun
 from ...core.locations import Location
 from ...core.paths import FeaturePath
-from ...schemas.results import Finding, NotRun
 
 
 class Problem(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...schemas.observed import Observed
+from ...summaries.summary import FeatureSummary
 
 _MOST_BINS = 32
 _LEVELS = np.array([0, 0.01, 0.05, 0.25, 0.75, 0.95, 0.99, 1])
@@ -72,7 +72,7 @@ class Bins(NamedTuple):
         return below.round(6).tolist()
 
 
-def curve_of(seen: Observed) -> Curve | None:
+def curve_of(seen: FeatureSummary) -> Curve | None:
     """Of the finite numbers, if there are any."""
     if seen.field != "num_stats":
         return None
@@ -84,7 +84,7 @@ def curve_of(seen: Observed) -> Curve | None:
     return Curve(values, totals / totals[-1])
 
 
-def _from_points(seen: Observed) -> tuple[np.ndarray, np.ndarray]:
+def _from_points(seen: FeatureSummary) -> tuple[np.ndarray, np.ndarray]:
     assert seen.points
     values, weights = seen.points.arrays()
     totals = weights.cumsum().repeat(2)
@@ -96,7 +96,7 @@ def _from_points(seen: Observed) -> tuple[np.ndarray, np.ndarray]:
     return values.astype(float).repeat(2), totals
 
 
-def _from_histograms(seen: Observed) -> tuple[np.ndarray, np.ndarray]:
+def _from_histograms(seen: FeatureSummary) -> tuple[np.ndarray, np.ndarray]:
     """TFDV's quantiles tell of the body, and its equal widths of the tails."""
     knots = []
     for histogram in (

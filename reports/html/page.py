@@ -10,12 +10,12 @@ from msgspec import structs
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ...accumulators.accumulator import EVERYTHING
+from ...checks.drift import compare
+from ...checks.findings import Drift, ValidationResult
 from ...core.options import Privacy
 from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex
-from ...schemas.drift import compare
-from ...schemas.observed import ObservedData
-from ...schemas.results import Drift, ValidationResult
+from ...summaries.summary import Summary
 from ..hiding import hidden, slice_aliases
 from .features import FeatureView, name_of
 from .findings import head_command, problems_of, skipped_checks
@@ -27,7 +27,7 @@ class Source:
     """Statistics, and what people call them."""
 
     name: str
-    slices: Mapping[str, ObservedData]
+    slices: Mapping[str, Summary]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from heapq import nlargest
 from itertools import islice
 
 from ...core.wording import as_text, show
-from ...schemas.observed import Observed
+from ...summaries.summary import FeatureSummary
 from .templating import visible
 
 _MOST_FREQUENT = 10
@@ -13,13 +13,13 @@ _MOST_NOTABLE = 3
 _LONGEST_LABEL = 60
 
 
-def _most_frequent(seen: Observed, most: int) -> dict[str, float]:
+def _most_frequent(seen: FeatureSummary, most: int) -> dict[str, float]:
     stats = seen.proto.string_stats
     tops = (stats.weighted_string_stats if seen.is_weighted else stats).top_values
     return {top.value: top.frequency for top in islice(tops, most)}
 
 
-def _all_listed(seen: Observed) -> tuple[dict[str, float], bool]:
+def _all_listed(seen: FeatureSummary) -> tuple[dict[str, float], bool]:
     """And whether there are no others."""
     if seen.field == "string_stats":
         counts = {as_text(value): count for value, count in seen.counts.items()}
@@ -32,7 +32,7 @@ def _all_listed(seen: Observed) -> tuple[dict[str, float], bool]:
 
 
 def choose_values(
-    seen: Observed | None, baseline: Observed | None, domain: Collection[str] | None
+    seen: FeatureSummary | None, baseline: FeatureSummary | None, domain: Collection[str] | None
 ) -> list[str]:
     """The most frequent, then those that the domain lacks, then the baseline's most frequent."""
     chosen = list(_most_frequent(seen, _MOST_FREQUENT)) if seen else []
@@ -44,7 +44,7 @@ def choose_values(
     return list(dict.fromkeys(chosen))
 
 
-def shares_of(seen: Observed, values: list[str]) -> list[float | None]:
+def shares_of(seen: FeatureSummary, values: list[str]) -> list[float | None]:
     """None for a value that the statistics neither list nor rule out."""
     counts, is_complete = _most_frequent(seen, _MOST_FREQUENT), False
     if not counts.keys() >= set(values):  # Reading all that are listed is slow.

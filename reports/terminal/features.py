@@ -6,7 +6,7 @@ from itertools import islice
 from ...core.kinds import Kind
 from ...core.options import Privacy
 from ...core.wording import cut, percent, printable, show
-from ...schemas.observed import Observed, ObservedData
+from ...summaries.summary import FeatureSummary, Summary
 from .screen import Line
 
 _MOST_FEATURES = 40
@@ -14,7 +14,7 @@ _WIDEST_NAME = 28
 _WIDEST_VALUE = 22
 
 
-def feature_lines(data: ObservedData, privacy: Privacy) -> Iterator[Line]:
+def feature_lines(data: Summary, privacy: Privacy) -> Iterator[Line]:
     features = [seen for seen in data.features.values() if seen.kind != Kind.STRUCT]
     rows = [
         (
@@ -39,12 +39,12 @@ def feature_lines(data: ObservedData, privacy: Privacy) -> Iterator[Line]:
         yield [(f"  and {len(features) - _MOST_FEATURES:,} more, in the report", "dim")]
 
 
-def _lengths(seen: Observed) -> str:
+def _lengths(seen: FeatureSummary) -> str:
     ends = [(level.min_num_values, level.max_num_values) for level in seen.levels]
     return " x ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in ends) if seen.present else ""
 
 
-def _values(seen: Observed) -> str:
+def _values(seen: FeatureSummary) -> str:
     stats = seen.stats
     if not seen.value_count:
         return ""

@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterator, Sized
 
+from ...checks.findings import Drift, Finding, ValidationResult
 from ...core.locations import Location
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing, percent
-from ...schemas.results import Drift, Finding, ValidationResult
 from .screen import Line
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold"}

@@ -12,9 +12,9 @@ from beamgauge import StatsOptions
 from beamgauge.accumulators.features import STATISTICS
 from beamgauge.accumulators.state import State
 from beamgauge.accumulators.storage import SECTIONS, encode
-from beamgauge.api.survey import Survey
 from beamgauge.coders.arrow.sparse import block_from_batch
 from beamgauge.coders.records import Origins
+from beamgauge.profiling.survey import Survey
 from support.schemas import schema_of
 from support.statistics import assert_alike
 

@@ -15,9 +15,9 @@ from beamgauge import (
 )
 from beamgauge.accumulators import storage
 from beamgauge.accumulators.accumulator import Subject
-from beamgauge.accumulators.profile import state_of
 from beamgauge.accumulators.state import State
 from beamgauge.core.kinds import Kind
+from beamgauge.profiling.profile import state_of
 from support.records import example
 from support.schemas import kinds, profile_of, schema_of, state_from
 from support.statistics import assert_alike

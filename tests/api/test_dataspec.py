@@ -2,9 +2,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from beamgauge import DataError, ExampleDecoder, OptionError, ReadOptions
-from beamgauge.api.dataspec import (
+from beamgauge import (
+    DataError,
     DataSpecification,
+    ExampleDecoder,
+    OptionError,
+    ReadOptions,
     dataspec_from_columns,
     infer_dataspec,
     write_dataspec,

@@ -23,7 +23,6 @@ with atheris.instrument_imports(include=["beamgauge"]):
     from beamgauge.accumulators.accumulator import Subject
     from beamgauge.accumulators.features.numbers import Ranks
     from beamgauge.accumulators.state import State
-    from beamgauge.api.survey import Survey
     from beamgauge.coders.formats.compression import CODECS, compress
     from beamgauge.coders.formats.format import Piece
     from beamgauge.coders.formats.tfrecord import TFRecord
@@ -31,6 +30,7 @@ with atheris.instrument_imports(include=["beamgauge"]):
     from beamgauge.core import files
     from beamgauge.core.kinds import Kind
     from beamgauge.core.options import Selection
+    from beamgauge.profiling.survey import Survey
 
 from support.records import Empty, example, frames
 from support.schemas import schema_of, state_from

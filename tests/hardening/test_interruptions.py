@@ -13,8 +13,8 @@ import pytest
 from hardening.processes import Ended, Stop, run
 
 from beamgauge import DataError
-from beamgauge.api.results.folder import ResultsFolder
 from beamgauge.coders.formats.tfrecord import read_records
+from beamgauge.results.folder import ResultsFolder
 from support.records import example, frames
 
 SCHEMA = 'feature { name: "n" type: INT int_domain { min: 100 } }'

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from beamgauge.api.results.folder import ResultsFolder
+from beamgauge.results.folder import ResultsFolder
 from support.records import example, frames
 from support.statistics import custom, features
 

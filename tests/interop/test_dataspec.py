@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from beamgauge.api.dataspec import DataSpecification, infer_dataspec
+from beamgauge import DataSpecification, infer_dataspec
 from support.dataspecs import GUIDES, differences, guide, random_records
 from support.records import frames
 

@@ -7,10 +7,10 @@ import pytest
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import S3Options
 
-from beamgauge.api.results.folder import ResultsFolder
 from beamgauge.core.errors import BeamgaugeError, DataError, OptionError
 from beamgauge.pipelines.launch import configure_filesystems, launch
 from beamgauge.pipelines.runners import RunOptions
+from beamgauge.results.folder import ResultsFolder
 from support.records import example, frames
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from beamgauge import read_records
-from beamgauge.api.artifacts import TfxArtifact
 from beamgauge.pipelines.tfx_like import main
+from beamgauge.results.artifacts import TfxArtifact
 from support.records import parsed
 
 

@@ -2,11 +2,11 @@ import pyarrow as pa
 import pytest
 
 from beamgauge import OptionError, StatsOptions, generate_statistics
+from beamgauge.checks.findings import Drift, Finding, Move, NotRun, ValidationResult
 from beamgauge.core.options import Privacy
 from beamgauge.core.paths import SEQUENCE, FeaturePath
 from beamgauge.reports.hiding import hidden, require_known, slice_aliases
-from beamgauge.schemas.observed import slices_of
-from beamgauge.schemas.results import Drift, Finding, Move, NotRun, ValidationResult
+from beamgauge.summaries.summary import slices_of
 
 
 def sliced(table, **options):

@@ -2,9 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from beamgauge.checks.findings import Finding, NotRun, ValidationResult
 from beamgauge.core.paths import FeaturePath
 from beamgauge.reports.junit import junit_xml
-from beamgauge.schemas.results import Finding, NotRun, ValidationResult
 
 PATH = FeaturePath(["x"])
 

@@ -6,10 +6,10 @@ import pytest
 from runners.processes import BIN
 
 from beamgauge import ValidationResult
-from beamgauge.api.results.folder import ResultsFolder
 from beamgauge.coders.formats.tfrecord import read_records
 from beamgauge.core import files
 from beamgauge.pipelines import monitor
+from beamgauge.results.folder import ResultsFolder
 from support.schemas import kinds
 
 

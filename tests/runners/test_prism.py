@@ -10,7 +10,7 @@ from runners.jobs import SameAsLocal, exact_facts, profile
 from runners.processes import INSTALLED, is_listening, wait_for
 
 import beamgauge as bg
-from beamgauge.api.results.folder import ResultsFolder
+from beamgauge.results.folder import ResultsFolder
 from support.schemas import kinds
 
 AT_PRISM = f"--prism_location={INSTALLED / 'prism'}"

@@ -11,10 +11,10 @@ from apache_beam.io.filesystems import FileSystems
 from runners.jobs import exact_facts, quarantine
 from runners.processes import BIN
 
-from beamgauge.api.results.folder import ResultsFolder
-from beamgauge.api.results.publishing import publish
 from beamgauge.core import files
 from beamgauge.core.errors import BeamgaugeError, DataError
+from beamgauge.results.folder import ResultsFolder
+from beamgauge.results.publishing import publish
 from support.records import example, frames
 
 PORT = 9000

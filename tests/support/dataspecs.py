@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from google.protobuf import json_format, text_format
 
-from beamgauge.api.dataspec import DataSpecification, DataSpecificationGuide
+from beamgauge import DataSpecification, DataSpecificationGuide
 from support.records import example
 
 

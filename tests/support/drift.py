@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 from beamgauge import StatsOptions, generate_statistics
-from beamgauge.schemas.drift import compare
-from beamgauge.schemas.observed import observe
+from beamgauge.checks.drift import compare
+from beamgauge.summaries.summary import observe
 
 
 def statistics(columns, **options):

@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from beamgauge import StatsOptions
-from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.core.options import Privacy, ValidationOptions
+from beamgauge.results.conclusion import Conclusion
 
 from .schemas import schema_of, state_from
 

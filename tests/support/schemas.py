@@ -4,9 +4,9 @@ from google.protobuf import text_format
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from beamgauge import Profile, StatsOptions, validate
-from beamgauge.api.survey import Survey
 from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
+from beamgauge.profiling.survey import Survey
 
 
 def schema_of(text):

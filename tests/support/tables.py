@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from beamgauge.api.reading import blocks_of
+from beamgauge.coders.reading import blocks_of
 from beamgauge.core.kinds import Kind
 from beamgauge.core.options import ReadOptions, Selection
 

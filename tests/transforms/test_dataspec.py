@@ -4,8 +4,7 @@ import pyarrow as pa
 import pytest
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 
-from beamgauge import ExampleDecoder, OptionError
-from beamgauge.api.dataspec import DataSpecification, infer_dataspec
+from beamgauge import DataSpecification, ExampleDecoder, OptionError, infer_dataspec
 from beamgauge.transforms import dataspec as module
 from beamgauge.transforms.dataspec import InferDataSpec
 from support.dataspecs import GUIDES, differences, guide, random_records

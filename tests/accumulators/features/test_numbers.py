@@ -7,7 +7,7 @@ import pytest
 
 from beamgauge import Profile, StatsOptions, compute_profile, generate_statistics
 from beamgauge.accumulators.accumulator import Subject
-from beamgauge.accumulators.profile import state_of
+from beamgauge.profiling.profile import state_of
 from support.statistics import custom, features
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from beamgauge.api.dataspec import DataSpecification, infer_dataspec
+from beamgauge import DataSpecification, infer_dataspec
 from support.dataspecs import GUIDES, differences, random_records
 from support.records import frames
 

@@ -7,9 +7,9 @@ from beamgauge import (
     load_statistics,
     write_records,
 )
-from beamgauge.accumulators.profile import state_of
-from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.core.options import Privacy
+from beamgauge.profiling.profile import state_of
+from beamgauge.results.conclusion import Conclusion
 from support.records import example
 from support.statistics import assert_alike
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from beamgauge.api.results.folder import ResultsFolder
+from beamgauge.results.folder import ResultsFolder
 from support.records import example
 from support.reports import Embedded, publish
 

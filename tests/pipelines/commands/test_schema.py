@@ -1,8 +1,8 @@
 import pytest
 
 from beamgauge import StatsOptions
-from beamgauge.api.results.conclusion import Conclusion
 from beamgauge.core.options import Privacy
+from beamgauge.results.conclusion import Conclusion
 from support.records import example
 from support.schemas import schema_of, state_from
 

@@ -6,9 +6,9 @@ import pyarrow as pa
 import pytest
 
 from beamgauge import generate_statistics
-from beamgauge.api.results.folder import load_statistics
 from beamgauge.reports.html.histograms import choose_bins, curve_of
-from beamgauge.schemas.observed import observe
+from beamgauge.results.folder import load_statistics
+from beamgauge.summaries.summary import observe
 
 RNG = np.random.default_rng(0)
 SIZE = 5000

@@ -1,11 +1,11 @@
 import pytest
 
 from beamgauge import validate
+from beamgauge.checks.findings import Finding, SetAside, ValidationResult
 from beamgauge.core.locations import Damage, Location
 from beamgauge.core.paths import ROOT, FeaturePath
 from beamgauge.reports.html.page import Report, Source
-from beamgauge.schemas.observed import slices_of
-from beamgauge.schemas.results import Finding, SetAside, ValidationResult
+from beamgauge.summaries.summary import slices_of
 from support.records import example
 from support.reports import AWKWARD, Embedded
 from support.schemas import profile_of, schema_of, statistics_of

@@ -1,1 +1,0 @@
-"""TFDV's functions and views, under its names and signatures, over our own core."""

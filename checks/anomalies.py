@@ -1,0 +1,48 @@
+"""A validation result as tensorflow-metadata's Anomalies."""
+
+from collections import defaultdict
+
+from tensorflow_metadata.proto.v0 import schema_pb2
+from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies, AnomalyInfo, DriftSkewInfo
+
+from ..core.paths import FeaturePath
+from .findings import Finding, ValidationResult
+
+_TYPES = set(AnomalyInfo.Type.keys())
+
+
+def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema) -> Anomalies:
+    """TFX blocks on any entry, so notes, and drift that chance explains, get none."""
+    anomalies = Anomalies(baseline=schema, anomaly_name_format=Anomalies.SERIALIZED_PATH)
+    if not result.records:
+        anomalies.data_missing = True
+    by_subject: dict[tuple[str | None, FeaturePath], list[Finding]] = defaultdict(list)
+    for finding in result.findings:
+        if finding.severity != "note":
+            by_subject[finding.slice, finding.path].append(finding)
+    for (slice_, path), findings in by_subject.items():
+        key = f"slice({slice_})::" * (slice_ is not None) + (str(path) if path else "")
+        info = anomalies.anomaly_info[key] if key else anomalies.dataset_anomaly_info
+        info.path.step.extend(path)
+        _describe(info, findings)
+
+    measured: dict[FeaturePath, DriftSkewInfo] = {}
+    for drift in result.drift:
+        if drift.slice is None:
+            if drift.path not in measured:
+                measured[drift.path] = anomalies.drift_skew_info.add(path=drift.path.to_proto())
+            side = "skew" if drift.baseline == "serving" else "drift"
+            measurements = getattr(measured[drift.path], f"{side}_measurements")
+            measurements.add(type=drift.metric, value=drift.score, threshold=drift.threshold)
+    return anomalies
+
+
+def _describe(info: AnomalyInfo, findings: list[Finding]) -> None:
+    for finding in findings:
+        headline = finding.seen[:1].upper() + finding.seen[1:]
+        kind = finding.kind if finding.kind in _TYPES else "UNKNOWN_TYPE"
+        info.reason.add(type=kind, short_description=headline, description=finding.description)
+    is_error = any(finding.severity == "error" for finding in findings)
+    info.severity = AnomalyInfo.ERROR if is_error else AnomalyInfo.WARNING
+    info.short_description = "; ".join(reason.short_description for reason in info.reason)
+    info.description = " ".join(reason.description for reason in info.reason)

@@ -1,0 +1,223 @@
+"""What a constraint is: a check of statistics, a check of records, a message and a repair."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ...accumulators.violations import BlockViolations, Violations
+from ...coders.blocks import Block
+from ...coders.columns import Indices, Values
+from ...core.kinds import Kind
+from ...core.options.gate import Severity
+from ...core.paths import FeaturePath
+from ...core.wording import Value
+from ...schemas.edits import Address, Edit, address_of
+from ...summaries.summary import FeatureSummary, Summary
+from ..findings import Drift, NotRun
+
+Role: TypeAlias = Literal["previous", "serving", "previous_version"]
+
+
+class Evidence(NamedTuple):
+    """What a constraint is judged on."""
+
+    data: Summary
+    seen: FeatureSummary | None  # The constraint's own feature, if the data has it.
+    violations: Violations | None  # What its record check found, if that saw all the data.
+    baselines: Mapping[Role, Summary]
+
+
+class BareFinding(NamedTuple):
+    """`seen` ends the sentence "Expected ...; found ...". Values from the data go in `values`."""
+
+    seen: str
+    edits: Sequence[Edit] = ()  # The least change to the schema that accepts the data.
+    values: Sequence[Value] = ()  # Beside those that the record check kept.
+    records: int | None = None  # At fault, if the statistics tell.
+    advice: str = ""
+    anomaly: str | None = None  # If not the constraint's usual one.
+
+
+Verdict: TypeAlias = BareFinding | NotRun | Drift
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """The fields in its repr say what it demands of a record, and so make its fingerprint."""
+
+    path: FeaturePath
+
+    severity: ClassVar[Severity] = "error"
+    # Whether an offence puts records at fault. A share that the schema allows blames none.
+    blames_records: ClassVar[bool] = True
+    # Whether it holds for each slice as it does for the whole. A count does not.
+    holds_in_slices: ClassVar[bool] = True
+
+    @property
+    def anomaly(self) -> str:
+        """The name of an AnomalyInfo.Type."""
+        raise NotImplementedError
+
+    @property
+    def obstacle(self) -> str | None:
+        """What keeps the record check from running here. It may have run where the data was."""
+        return None
+
+    @property
+    def expected(self) -> str:
+        """What ends the sentence "Expected ..."."""
+        raise NotImplementedError
+
+    def check(self, block: Block) -> BlockViolations | None:
+        """The record check, or None where the block is clean. Not every constraint has one."""
+        raise NotImplementedError
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        """Nothing, where the constraint holds."""
+        raise NotImplementedError
+
+    @property
+    def checks_records(self) -> bool:
+        return type(self).check is not Constraint.check
+
+    def trusts(self, violations: Violations, data: Summary) -> bool:
+        return violations.checked == data.records
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return blake2b(repr(self).encode(), digest_size=8).hexdigest()
+
+    def edit(self, field: str, value: object) -> Edit:
+        """A change to a field of the constraint's feature, such as "presence.min_count"."""
+        return Edit((*address_of(self.path), *field.split(".")), value)
+
+    def not_run(self, reason: str | None = None) -> NotRun:
+        usual = self.obstacle or "it needs the records, and they were not checked for it"
+        return NotRun(self.path, self.expected, reason or usual)
+
+
+def violations_in(found: Iterable[Indices]) -> BlockViolations | None:
+    """The offence of all these rows, if there are any."""
+    found = [rows for rows in found if len(rows)]
+    return BlockViolations(np.sort(np.concatenate(found))) if found else None
+
+
+class RecordConstraint(Constraint):
+    """A demand on each record, which statistics alone can decide only in some cases."""
+
+    @property
+    def fault(self) -> str:
+        """What ends "found ..."."""
+        raise NotImplementedError
+
+    def is_broken_in(self, evidence: Evidence) -> bool | None:
+        """Going by the statistics. None if they do not tell."""
+        raise NotImplementedError
+
+    def repair(self, evidence: Evidence) -> Sequence[Edit]:
+        raise NotImplementedError
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        violations = evidence.violations
+        is_broken = violations.at_fault > 0 if violations else self.is_broken_in(evidence)
+        if is_broken is None:
+            yield self.not_run()
+        elif is_broken:
+            yield BareFinding(self.fault, self.repair(evidence))
+
+
+@dataclass(frozen=True)
+class ValueConstraint(Constraint):
+    """A demand on each value of one kind.
+
+    One predicate, `offending`, checks both the records and the values that statistics list.
+    """
+
+    kind: Kind
+    domain: Address = field(repr=False)  # Where the domain is written, which may be shared.
+
+    fault: ClassVar[str]  # What offending values are, to end "found ...".
+
+    def offending(self, values: Values) -> Indices:
+        raise NotImplementedError
+
+    def repair(
+        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+    ) -> Sequence[Edit]:
+        """Given some of the offending values, or all. By default the domain goes."""
+        field = self.domain[-1]
+        return [self.edit(field if isinstance(field, str) else "domain", None)]
+
+    def is_decided_by(self, seen: FeatureSummary) -> bool:
+        """Whether an offending value would be among those that the statistics list."""
+        return seen.known.complete
+
+    def is_implied_by(self, seen: FeatureSummary) -> bool:
+        """Whether the statistics prove that a value offends, without listing it."""
+        return False
+
+    def check(self, block: Block) -> BlockViolations | None:
+        column = block.column(self.path, self.kind)
+        if column is None or not len(found := self.offending(column.values)):
+            return None
+        return BlockViolations(column.rows_of_values(found), column.values[found])
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        seen, violations = evidence.seen, evidence.violations
+        if seen is None or (violations is not None and not violations.at_fault):
+            return
+        # Of a feature with several kinds, the statistics describe only one.
+        is_described = seen.kind == self.kind
+        is_decided = is_described and self.is_decided_by(seen)
+        offenders = self.known_offenders(seen)
+        if offenders or violations or (is_described and self.is_implied_by(seen)):
+            edits = self.repair(seen, offenders, is_decided)
+            if violations and not seen.known.complete:  # A sketch keeps others on each run.
+                offenders = [value for value in offenders if value in (seen.extremes or ())]
+            yield BareFinding(self.fault, edits, offenders)
+        elif not is_decided and seen.has(self.kind):
+            yield self.not_run()
+
+    def known_offenders(self, seen: FeatureSummary) -> list[Value]:
+        if seen.kind != self.kind:
+            return []
+        return sorted(seen.known.values[self.offending(seen.known.values)].tolist())
+
+
+@dataclass(frozen=True)
+class Flaw(Constraint):
+    """A fault of the schema itself, whatever the data."""
+
+    kind: str  # The name of an AnomalyInfo.Type.
+    problem: str
+    edits: tuple[Edit, ...] = ()
+
+    holds_in_slices = False
+    expected = "a consistent schema"
+
+    @property
+    def anomaly(self) -> str:
+        return self.kind
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        yield BareFinding(f"that {self.problem}", self.edits)
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.problem}" if self.path else self.problem
+
+
+@dataclass(frozen=True)
+class Unchecked(Constraint):
+    """Something that the schema asks for and that cannot be checked."""
+
+    what: str
+    reason: str
+
+    holds_in_slices = False
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        yield NotRun(self.path, self.what, self.reason)

@@ -1,0 +1,87 @@
+"""Embeddings: one vector of a fixed length, or several end to end."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ....accumulators.violations import BlockViolations
+from ....coders.blocks import Block
+from ....core.wording import count
+from ....schemas.edits import Address, Edit
+from ..constraint import (
+    BareFinding,
+    Constraint,
+    Evidence,
+    Flaw,
+    RecordConstraint,
+    Verdict,
+    violations_in,
+)
+from ..declared import DOMAIN_SPECIFICATION, Declared, bound
+
+FIELDS = "FloatDomain.is_embedding FloatDomain.embedding_dim"
+
+
+def of_feature(declared: Declared) -> Iterator[Constraint]:
+    if declared.domain_field != "float_domain":
+        return
+    path, domain, address = declared.path, declared.domain, declared.domain_address
+    size = bound(domain, "embedding_dim")
+    if size is not None and not (size > 0 and domain.is_embedding):
+        problem = "embedding_dim needs is_embedding, and must be positive"
+        yield Flaw(path, DOMAIN_SPECIFICATION, problem, (Edit((*address, "embedding_dim"), None),))
+    elif size:
+        yield WholeVectors(path, size, address)
+    elif domain.is_embedding:
+        yield OneLength(path, address)
+
+
+@dataclass(frozen=True)
+class OneLength(Constraint):
+    """No record is at fault, as the schema does not say which length is right."""
+
+    domain: Address
+
+    anomaly = "EMBEDDING_SHAPE_INVALID"
+    expected = "an embedding of one length"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        level = evidence.seen and evidence.seen.levels[-1]
+        if level and level.min_num_values != level.max_num_values:
+            yield BareFinding(
+                f"lengths from {level.min_num_values:,} to {level.max_num_values:,}",
+                [Edit((*self.domain, "is_embedding"), None)],
+                advice="To have the records at fault named, give the feature a shape.",
+            )
+
+
+@dataclass(frozen=True)
+class WholeVectors(RecordConstraint):
+    size: int
+    domain: Address = field(repr=False)
+
+    anomaly, fault = "EMBEDDING_SHAPE_INVALID", "other lengths"
+
+    @property
+    def expected(self) -> str:
+        return f"whole embeddings of {count(self.size, 'value')}"
+
+    def check(self, block: Block) -> BlockViolations | None:
+        return violations_in(
+            column.rows_of_lists(np.flatnonzero(column.levels[-1].lengths % self.size))
+            for column in block.columns_at(self.path)
+            if len(column.values)
+        )
+
+    def is_broken_in(self, evidence: Evidence) -> bool | None:
+        if evidence.seen is None or not evidence.seen.value_count:
+            return False
+        level = evidence.seen.levels[-1]
+        lengths = level.min_num_values, level.max_num_values, level.tot_num_values
+        if any(length % self.size for length in lengths):
+            return True
+        return False if lengths[0] == lengths[1] or self.size == 1 else None
+
+    def repair(self, evidence: Evidence) -> list[Edit]:
+        return [Edit((*self.domain, field), None) for field in ("embedding_dim", "is_embedding")]

@@ -1,0 +1,180 @@
+"""Int and float domains, on numbers and on strings that spell them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ....coders.columns import Indices, Values
+from ....core.kinds import Kind
+from ....core.paths import ROOT, FeaturePath
+from ....core.wording import Value, show
+from ....kernels.checks import values_outside
+from ....schemas.edits import Address, Edit
+from ....schemas.numerals import numerals
+from ....summaries.summary import FeatureSummary
+from ..constraint import Constraint, Flaw, ValueConstraint
+from ..declared import DOMAIN_SPECIFICATION, Context, Declared, bound, domain_name
+
+FIELDS = """
+    Schema.int_domain Feature.int_domain IntDomain.name IntDomain.min IntDomain.max
+    IntDomain.is_categorical
+    Schema.float_domain Feature.float_domain FloatDomain.name FloatDomain.min FloatDomain.max
+    FloatDomain.disallow_nan FloatDomain.disallow_inf FloatDomain.is_categorical
+"""
+
+
+def of_schema(context: Context) -> Iterator[Constraint]:
+    for field in "int_domain", "float_domain":
+        for domain, address in context.spare_domains(field):
+            yield from _flaws(ROOT, domain, address)
+
+
+def _flaws(path: FeaturePath, domain: Any, address: Address) -> Iterator[Flaw]:
+    least, most = bound(domain, "min"), bound(domain, "max")
+    if not (-math.inf if least is None else least) <= (math.inf if most is None else most):
+        edits = tuple(Edit((*address, end), None) for end in ("min", "max"))
+        yield Flaw(path, DOMAIN_SPECIFICATION, f"{domain_name(address)} needs min <= max", edits)
+
+
+def of_feature(declared: Declared) -> Iterator[Constraint]:
+    if declared.domain_field not in ("int_domain", "float_domain"):
+        return
+    domain, address = declared.domain, declared.domain_address
+    least, most = bound(domain, "min"), bound(domain, "max")
+    if flaws := list(_flaws(declared.path, domain, address)):
+        yield from flaws
+        return
+    is_int = declared.domain_field == "int_domain"
+    for kind in declared.kinds(Kind.INT if is_int else Kind.FLOAT, Kind.BYTES):
+        about = declared.values_of(kind)
+        if kind == Kind.BYTES:
+            yield (SpellsInt if is_int else SpellsFloat)(*about)
+        if least is not None:
+            yield (IntAtLeast if is_int else FloatAtLeast)(*about, least)
+        if most is not None:
+            yield (IntAtMost if is_int else FloatAtMost)(*about, most)
+        if not is_int and domain.disallow_nan:
+            yield NoNan(*about)
+        if not is_int and domain.disallow_inf:
+            yield NoInfinity(*about)
+
+
+@dataclass(frozen=True)
+class _Spells(ValueConstraint):
+    number: ClassVar[Kind]
+    fault = "other strings"
+
+    def is_implied_by(self, seen: FeatureSummary) -> bool:
+        return seen.has_binary_values
+
+    def offending(self, values: Values) -> Indices:
+        return np.delete(np.arange(len(values)), numerals(values, self.number).indices)  # type: ignore[arg-type]
+
+
+class SpellsInt(_Spells):
+    anomaly, number, expected = "INT_TYPE_NOT_INT_STRING", Kind.INT, "strings that spell integers"
+
+
+class SpellsFloat(_Spells):
+    anomaly, number = "FLOAT_TYPE_STRING_NOT_FLOAT", Kind.FLOAT
+    expected = "strings that spell numbers"
+
+
+@dataclass(frozen=True)
+class NumberConstraint(ValueConstraint):
+    """A demand on numbers that their extremes, and the count of NaNs, are enough to decide."""
+
+    number: ClassVar[Kind]
+
+    def offending_numbers(self, numbers: np.ndarray) -> Indices:
+        raise NotImplementedError
+
+    def numbers(self, values: Values) -> tuple[Indices | None, np.ndarray]:
+        return numerals(values, self.number)
+
+    def offending(self, values: Values) -> Indices:
+        indices, numbers = self.numbers(values)
+        found = self.offending_numbers(numbers)
+        return found if indices is None else indices[found]
+
+    def is_decided_by(self, seen: FeatureSummary) -> bool:
+        return seen.extremes is not None or seen.nans == seen.value_count or seen.known.complete
+
+
+@dataclass(frozen=True)
+class _Limit(NumberConstraint):
+    limit: float
+
+    end: ClassVar[str]
+
+    @property
+    def expected(self) -> str:
+        return f"values of at {'least' if self.end == 'min' else 'most'} {show(self.limit)}"
+
+    def numbers(self, values: Values) -> tuple[Indices | None, np.ndarray]:
+        """A float domain's bounds are float32, so that is what floats are compared as."""
+        indices, numbers = numerals(values, self.number)
+        if numbers.dtype == np.float64:
+            with np.errstate(over="ignore"):
+                numbers = numbers.astype(np.float32)
+        return indices, numbers
+
+    def offending_numbers(self, numbers: np.ndarray) -> Indices:
+        low, high = (-(2**63), 2**63 - 1) if self.number == Kind.INT else (-math.inf, math.inf)
+        bounds = (self.limit, high) if self.end == "min" else (low, self.limit)
+        return values_outside(numbers, *bounds)
+
+    def known_offenders(self, seen: FeatureSummary) -> list[Value]:
+        """The worst first."""
+        return super().known_offenders(seen)[:: -1 if self.end == "max" else 1]
+
+    def repair(
+        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+    ) -> Sequence[Edit]:
+        numbers = self.numbers(seen.known.values)[1] if complete else np.empty(0)
+        numbers = numbers[self.offending_numbers(numbers)] if len(numbers) else numbers
+        worst = getattr(numbers, self.end)().item() if len(numbers) else math.inf
+        return [Edit((*self.domain, self.end), worst if math.isfinite(worst) else None)]
+
+
+class IntAtLeast(_Limit):
+    anomaly, number, end, fault = "INT_TYPE_SMALL_INT", Kind.INT, "min", "smaller ones"
+
+
+class IntAtMost(_Limit):
+    anomaly, number, end, fault = "INT_TYPE_BIG_INT", Kind.INT, "max", "greater ones"
+
+
+class FloatAtLeast(_Limit):
+    anomaly, number, end, fault = "FLOAT_TYPE_SMALL_FLOAT", Kind.FLOAT, "min", "smaller ones"
+
+
+class FloatAtMost(_Limit):
+    anomaly, number, end, fault = "FLOAT_TYPE_BIG_FLOAT", Kind.FLOAT, "max", "greater ones"
+
+
+class NoNan(NumberConstraint):
+    anomaly, number, expected, fault = "FLOAT_TYPE_HAS_NAN", Kind.FLOAT, "no NaN", "NaN"
+
+    def offending_numbers(self, numbers: np.ndarray) -> Indices:
+        return np.isnan(numbers).nonzero()[0]
+
+    def repair(
+        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+    ) -> Sequence[Edit]:
+        return [Edit((*self.domain, "disallow_nan"), None)]
+
+
+class NoInfinity(NumberConstraint):
+    anomaly, number, expected, fault = "FLOAT_TYPE_HAS_INF", Kind.FLOAT, "no infinity", "infinities"
+
+    def offending_numbers(self, numbers: np.ndarray) -> Indices:
+        return np.isinf(numbers).nonzero()[0]
+
+    def repair(
+        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+    ) -> Sequence[Edit]:
+        return [Edit((*self.domain, "disallow_inf"), None)]

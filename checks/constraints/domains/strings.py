@@ -1,0 +1,147 @@
+"""String domains, and the share of values that must be in them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ....coders.columns import Indices, Values
+from ....core.kinds import Kind
+from ....core.paths import ROOT, FeaturePath
+from ....core.wording import count, percent, round_down
+from ....kernels.checks import StringSet, not_utf8
+from ....schemas.edits import Address, Edit
+from ....summaries.summary import FeatureSummary
+from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
+from ..declared import DOMAIN_SPECIFICATION, SPECIFICATION, Context, Declared, bound, domain_name
+
+FIELDS = """
+    Schema.string_domain Feature.string_domain StringDomain.name StringDomain.value
+    Feature.distribution_constraints DistributionConstraints.min_domain_mass
+"""
+# A domain that would have to grow by more than this is no domain.
+_MOST_ADDED = 1000
+
+
+def of_schema(context: Context) -> Iterator[Constraint]:
+    for domain, address in context.spare_domains("string_domain"):
+        yield from _flaws(ROOT, domain, address)
+
+
+def _flaws(path: FeaturePath, domain: Any, address: Address) -> Iterator[Flaw]:
+    uses = Counter(domain.value)
+    if len(uses) < len(domain.value):
+        problem = f"{domain_name(address)} lists {max(uses, key=uses.__getitem__)!r} more than once"
+        edits = Edit((*address, "value"), None), Edit((*address, "value"), list(uses))
+        yield Flaw(path, DOMAIN_SPECIFICATION, problem, edits)
+
+
+def of_feature(declared: Declared) -> Iterator[Constraint]:
+    mass = bound(declared.feature.distribution_constraints, "min_domain_mass")
+    if mass is not None and (
+        declared.domain_field not in ("string_domain", "domain") or not 0 <= mass <= 1
+    ):
+        problem = "min_domain_mass needs a string domain, and a share from 0 to 1"
+        yield declared.flaw(SPECIFICATION, problem, remove="distribution_constraints")
+        mass = None
+    if declared.domain_field != "string_domain" or not declared.kinds(Kind.BYTES):
+        return
+    members, address = tuple(sorted(set(declared.domain.value))), declared.domain_address
+    yield from _flaws(declared.path, declared.domain, address)
+    if mass is None or mass == 1:
+        yield InDomain(declared.path, Kind.BYTES, address, members)
+        return
+    yield Text(declared.path, Kind.BYTES, address)
+    if mass:
+        yield MostlyInDomain(declared.path, Kind.BYTES, address, members, mass)
+
+
+class Text(ValueConstraint):
+    """Values may be outside a domain by a share, but must be such as could be added to it."""
+
+    anomaly, expected, fault = "ENUM_TYPE_INVALID_UTF8", "UTF-8 text", "other bytes"
+
+    def offending(self, values: Values) -> Indices:
+        return not_utf8(values)
+
+    def is_implied_by(self, seen: FeatureSummary) -> bool:
+        return seen.has_binary_values
+
+    def is_decided_by(self, seen: FeatureSummary) -> bool:
+        return seen.field == "string_stats"
+
+
+@dataclass(frozen=True)
+class AmongStrings(ValueConstraint):
+    members: tuple[str, ...]
+
+    fault = "other values"
+
+    @cached_property
+    def _set(self) -> StringSet:
+        return StringSet(member.encode() for member in self.members)
+
+    def offending(self, values: Values) -> Indices:
+        return self._set.strangers(values)
+
+    def is_implied_by(self, seen: FeatureSummary) -> bool:
+        return seen.has_binary_values or seen.distinct[0] > len(self.members)
+
+
+@dataclass(frozen=True)
+class InDomain(AmongStrings):
+    anomaly = "ENUM_TYPE_UNEXPECTED_STRING_VALUES"
+
+    @property
+    def expected(self) -> str:
+        return f"only the domain's {count(len(self.members), 'value')}"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        for verdict in super().judge(evidence):
+            if (
+                isinstance(verdict, BareFinding)
+                and evidence.seen
+                and evidence.seen.has_binary_values
+            ):
+                verdict = verdict._replace(
+                    seen="other values, some not UTF-8", anomaly=Text.anomaly
+                )
+            yield verdict
+
+    def repair(self, seen: FeatureSummary, offenders: list[Any], complete: bool) -> Sequence[Edit]:
+        if not complete or seen.has_binary_values or len(offenders) > _MOST_ADDED:
+            return super().repair(seen, offenders, complete)
+        return [Edit((*self.domain, "value"), sorted(value.decode() for value in offenders))]
+
+
+@dataclass(frozen=True)
+class MostlyInDomain(InDomain):
+    least: float = field(repr=False)
+
+    blames_records = False
+
+    @property
+    def expected(self) -> str:
+        return f"at least {percent(self.least)} of the values in the domain"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        seen, violations = evidence.seen, evidence.violations
+        if seen is None or seen.kind != self.kind or not (total := seen.value_weight):
+            return
+        values, weights, complete = seen.known
+        assert weights is not None
+        outside = weights[self.offending(values)].sum()
+        # Values that are not listed may be on either side.
+        low, high = (weights.sum() - outside) / total, (total - outside) / total
+        if violations and not seen.is_weighted:
+            low = high = (total - violations.amount) / total
+        elif complete:
+            low = high
+        if high < self.least:
+            edit = self.edit("distribution_constraints.min_domain_mass", round_down(low))
+            yield BareFinding(
+                "at most " * bool(low < high) + percent(high), [edit], self.known_offenders(seen)
+            )
+        elif low < self.least:
+            yield self.not_run()

@@ -1,0 +1,279 @@
+"""Which features there are, and of which type."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from tensorflow_metadata.proto.v0 import schema_pb2
+
+from ...accumulators.violations import BlockViolations, Violations
+from ...coders.blocks import Block
+from ...core.errors import did_you_mean
+from ...core.kinds import Kind
+from ...core.paths import ROOT, FeaturePath
+from ...schemas.edits import Address, Edit, address_of
+from ...schemas.inference import Inference
+from ...summaries.summary import Summary
+from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
+from .declared import DOMAIN_SPECIFICATION, SPECIFICATION, Context, Declared
+
+FIELDS = """
+    Schema.feature Schema.default_environment Feature.name Feature.type Feature.domain
+    Feature.deprecated Feature.lifecycle_stage Feature.in_environment Feature.not_in_environment
+    Feature.struct_domain StructDomain.feature
+"""
+
+_SHARED = "string_domain", "int_domain", "float_domain"
+# The types that each domain, or each format of times, fits, where that is not BYTES alone.
+_FITTING = {
+    "bool_domain": (Kind.BYTES, Kind.INT, Kind.FLOAT),
+    "int_domain": (Kind.BYTES, Kind.INT),
+    "natural_language_domain": (Kind.BYTES, Kind.INT),
+    "time_domain": (Kind.BYTES, Kind.INT),
+    "time_of_day_domain": (Kind.BYTES, Kind.INT),
+    "integer_format": (Kind.INT,),
+    "float_domain": (Kind.BYTES, Kind.FLOAT),
+    "struct_domain": (Kind.STRUCT,),
+}
+
+
+def of_schema(context: Context) -> Iterator[Constraint]:
+    schema = context.index.schema
+    yield from _namesakes(ROOT, schema.feature, ())
+    names = Counter[str]()
+    for holder in _SHARED:
+        for number, domain in enumerate(getattr(schema, holder)):
+            names[domain.name] += 1
+            if names[domain.name] > 1:
+                edit = Edit(((holder, number), "name"), f"{domain.name} ({names[domain.name]})")
+                problem = f"two domains are named {domain.name!r}"
+                yield Flaw(ROOT, DOMAIN_SPECIFICATION, problem, (edit,))
+
+
+def _namesakes(parent: FeaturePath, features: Any, address: Address) -> Iterator[Flaw]:
+    """The first feature of a name counts. The repair keeps the others, renamed and switched off."""
+    names = Counter[str]()
+    for number, feature in enumerate(features):
+        names[feature.name] += 1
+        path = parent.child(feature.name)
+        if names[feature.name] > 1:
+            name = f"{feature.name} ({names[feature.name]})"
+            member = *address, ("feature", number)
+            edits = Edit((*member, "name"), name), Edit((*member, "lifecycle_stage"), "DISABLED")
+            yield Flaw(path, SPECIFICATION, "two features have this name", edits)
+        elif feature.HasField("struct_domain"):
+            inner = *address_of(path), "struct_domain"
+            yield from _namesakes(path, feature.struct_domain.feature, inner)
+
+
+def of_feature(declared: Declared) -> Iterator[Constraint]:
+    path, feature = declared.path, declared.feature
+    if not feature.HasField("name"):
+        edit = Edit((*declared.address, "name"), "")
+        yield Flaw(path, "FEATURE_MISSING_NAME", "a feature has no name", (edit,))
+    if declared.kind:
+        yield Typed(path, declared.kind, feature.WhichOneof("domain_info"))
+    elif feature.HasField("type"):
+        yield OneType(path)
+    else:
+        edit = Edit((*declared.address, "type"), "TYPE_UNKNOWN")
+        yield Untyped(path, "FEATURE_MISSING_TYPE", "the feature has no type", (edit,))
+    if both := set(feature.in_environment) & set(feature.not_in_environment):
+        problem = f"the feature is both in and not in the environment {min(both)!r}"
+        yield declared.flaw(SPECIFICATION, problem, remove="in_environment")
+    yield from _of_domain(declared)
+
+
+def _of_domain(declared: Declared) -> Iterator[Constraint]:
+    domain, written = declared.domain_field, declared.feature.WhichOneof("domain_info")
+    if domain is None:
+        yield Plain(declared.path)
+        return
+    if domain == "domain":
+        schema = declared.context.index.schema
+        names = [shared.name for holder in _SHARED for shared in getattr(schema, holder)]
+        problem = f"no domain is named {declared.domain!r}" + did_you_mean(declared.domain, names)
+        yield declared.flaw(DOMAIN_SPECIFICATION, problem, remove="domain")
+        return
+    format_ = domain.startswith("time_") and declared.domain.WhichOneof("format")
+    fitting = _FITTING.get(format_ or domain, (Kind.BYTES,))
+    what = f"{domain} with {format_}" if format_ else domain
+    if not declared.kind:
+        yield Fitting(declared.path, fitting, what, written)
+    elif declared.kind not in fitting:
+        problem = f"its {what} does not fit the type {declared.kind}"
+        yield declared.flaw(Fitting.anomaly, problem, remove=written)
+
+
+def for_stranger(context: Context, path: FeaturePath) -> Constraint | None:
+    """The constraint that a feature in the data breaks merely by being there, if any."""
+    index, parent = context.index, path.parent()
+    if parent and not (parent in index.features and context.is_active(parent)):
+        return None  # Its parent answers for it.
+    if path not in index.features:
+        return Unlisted(path, context)
+    if index.is_excluded(path, context.environment) and not index.is_off(path):
+        return Excluded(path, context)
+    return None
+
+
+@dataclass(frozen=True)
+class Typed(Constraint):
+    kind: Kind
+    domain_field: str | None = field(repr=False)
+
+    anomaly = "UNEXPECTED_DATA_TYPE"
+
+    @property
+    def expected(self) -> str:
+        return f"values of type {self.kind}"
+
+    def check(self, block: Block) -> BlockViolations | None:
+        found = [c.rows for c in block.columns_at(self.path) if c.kind != self.kind and c.kind]
+        return violations_in(found) if found else None
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        variants = [v for v in evidence.seen.variants if v.count] if evidence.seen else []
+        wrong = [variant for variant in variants if variant.kind != self.kind.name]
+        if not wrong:
+            return
+        edits = [self.edit("lifecycle_stage", "DISABLED")]
+        advice = "No type takes a mixture, so accepting it ends all checks of the feature."
+        if len({variant.kind for variant in variants}) == 1:
+            edits, advice = [self.edit("type", wrong[0].kind)], ""
+            edits += [self.edit(self.domain_field, None)] if self.domain_field else []
+        yield BareFinding(
+            " and ".join(sorted({variant.kind for variant in wrong})),
+            edits,
+            advice=advice,
+            records=sum(variant.count for variant in wrong) if len(self.path) == 1 else None,
+        )
+
+
+class OneType(Constraint):
+    """A type of TYPE_UNKNOWN is left to the data, which must then be of one mind."""
+
+    anomaly, expected, holds_in_slices = "UNEXPECTED_DATA_TYPE", "values of one type", False
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        kinds = _kinds(evidence)
+        if len(kinds) > 1:
+            advice = "To have the records at fault named, give the feature a type."
+            edit = self.edit("lifecycle_stage", "DISABLED")
+            yield BareFinding(" and ".join(sorted(kinds)), [edit], advice=advice)
+
+
+class Untyped(Flaw):
+    """Unlike TYPE_UNKNOWN, an unset type is an oversight. The data, if any, tells the repair."""
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        kind = evidence.seen and evidence.seen.kind
+        yield BareFinding(
+            f"that {self.problem}", [self.edit("type", kind.name)] if kind else self.edits
+        )
+
+
+@dataclass(frozen=True)
+class Fitting(Constraint):
+    """Where the data decides the type, it must be one that the domain fits."""
+
+    kinds: tuple[Kind, ...]
+    domain: str
+    written: str = field(repr=False)  # The feature's field, which for a shared domain is a name.
+
+    anomaly = "DOMAIN_INVALID_FOR_TYPE"
+
+    @property
+    def expected(self) -> str:
+        return f"values of type {' or '.join(map(str, self.kinds))}, for its {self.domain}"
+
+    def check(self, block: Block) -> BlockViolations | None:
+        columns = block.columns_at(self.path)
+        return violations_in(c.rows for c in columns if c.kind and c.kind not in self.kinds)
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        kinds = _kinds(evidence)
+        if wrong := kinds - {kind.name for kind in self.kinds}:
+            yield BareFinding(" and ".join(sorted(wrong)), [self.edit(self.written, None)])
+
+
+class Plain(Constraint):
+    """A feature with no domain, in which detection may find images, text or times."""
+
+    anomaly, holds_in_slices = "SEMANTIC_DOMAIN_UPDATE", False
+    expected = "values that call for no domain"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        if evidence.seen and (detected := evidence.seen.detected_domain):
+            yield BareFinding(f"that they fit the {detected[0]}", [self.edit(*detected)])
+
+
+@dataclass(frozen=True)
+class _Stranger(Constraint):
+    context: Context = field(repr=False, compare=False)
+
+    anomaly = "SCHEMA_NEW_COLUMN"
+    holds_in_slices = False
+
+    def check(self, block: Block) -> BlockViolations | None:
+        return violations_in(column.rows for column in block.by_path[self.path])
+
+    def trusts(self, violations: Violations, data: Summary) -> bool:
+        # It is checked only in the blocks that have the feature.
+        return violations.amount == data.present(self.path) > 0
+
+    def _breach(
+        self, evidence: Evidence, seen: str, edits: list[Edit], advice: str = ""
+    ) -> BareFinding:
+        present = evidence.seen.present if evidence.seen and len(self.path) == 1 else 0
+        return BareFinding(seen, edits, records=present or None, advice=advice)
+
+
+@dataclass(frozen=True)
+class Unlisted(_Stranger):
+    expected = "only the schema's features"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        parent = address_of(self.path.parent())
+        feature: schema_pb2.Feature = Inference(evidence.data, shapes=False).feature(self.path)
+        edit = Edit((*parent, *["struct_domain"] * bool(parent), "feature"), [feature])
+        yield self._breach(evidence, "this new one", [edit], self._near_match(evidence.data))
+
+    def _near_match(self, data: Summary) -> str:
+        name = self.path[-1]
+        absent = [p[-1] for p in self.context.index.features if p not in data.features]
+        for other in absent:
+            if _skeleton(other) == _skeleton(name):
+                return (
+                    f"The schema has {other!a}; {name!a} differs from that only in letter case, "
+                    "spaces or invisible characters."
+                )
+        hint = did_you_mean(name, absent)
+        return hint and f"The data lacks a feature with a similar name{hint}"
+
+
+@dataclass(frozen=True)
+class Excluded(_Stranger):
+    @property
+    def expected(self) -> str:
+        return f"the feature not to be in the environment {self.context.environment!r}"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        feature, name = self.context.index.features[self.path], self.context.environment
+        edits = [self.edit("not_in_environment", None)]
+        if others := [other for other in feature.not_in_environment if other != name]:
+            edits.append(self.edit("not_in_environment", others))
+        if name not in self.context.index.schema.default_environment:  # It must stay known.
+            edits.append(self.edit("in_environment", [name]))
+        yield self._breach(evidence, "it", edits)
+
+
+def _kinds(evidence: Evidence) -> set[str]:
+    return {v.kind for v in evidence.seen.variants if v.count} if evidence.seen else set()
+
+
+def _skeleton(name: str) -> str:
+    characters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(c for c in characters if unicodedata.category(c)[0] not in "CZ")

@@ -1,0 +1,184 @@
+"""How often a feature must be there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from tensorflow_metadata.proto.v0 import schema_pb2
+
+from ...accumulators.violations import BlockViolations
+from ...coders.blocks import Block
+from ...coders.columns import NO_VALUES, Column, Indices
+from ...core.kinds import Kind
+from ...core.paths import SEQUENCE, FeaturePath
+from ...core.wording import count, percent, round_down
+from ...schemas.edits import Edit, address_of
+from ...summaries.summary import Summary
+from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
+from .declared import SPECIFICATION, Declared
+
+FIELDS = """
+    Feature.presence FeaturePresence.min_fraction FeaturePresence.min_count
+    Feature.group_presence FeaturePresenceWithinGroup.required
+"""
+
+
+def of_feature(declared: Declared) -> Iterator[Constraint]:
+    if declared.feature.group_presence.required:
+        yield Everywhere(declared.path, "group_presence")
+        yield AtEveryStep(declared.path)
+    yield from demands(declared.path, declared.feature.presence)
+
+
+def demands(path: FeaturePath, presence: schema_pb2.FeaturePresence) -> Iterator[Constraint]:
+    if not 0 <= presence.min_fraction <= 1 or presence.min_count < 0:
+        problem = "presence needs a min_fraction from 0 to 1, and a min_count of 0 or more"
+        yield Flaw(path, SPECIFICATION, problem, (Edit((*address_of(path), "presence"), None),))
+        return
+    if presence.min_fraction == 1:
+        yield Everywhere(path, "presence")
+    elif presence.min_fraction or presence.min_count:
+        yield Somewhere(path)
+    if 0 < presence.min_fraction < 1:
+        yield OftenEnough(path, presence.min_fraction)
+    if presence.min_count > 1:
+        yield Enough(path, presence.min_count)
+
+
+def gaps(block: Block, path: FeaturePath) -> BlockViolations | None:
+    """The rows in which the feature is missing, from the record or from a struct in it."""
+    columns = block.columns_at(path)
+    if len(path) == 1 and len(columns) == 1 and len(columns[0].rows) == block.rows:
+        return None
+    wanted = np.ones(block.rows, np.int64)
+    if len(path) > 1:
+        parent = block.column(path.parent(), Kind.STRUCT)
+        wanted = np.bincount(parent.value_rows() if parent else NO_VALUES, minlength=block.rows)
+    for column in columns:
+        wanted -= np.bincount(column.rows, minlength=block.rows)
+    return violations_in([np.flatnonzero(wanted > 0)])
+
+
+def lists_with_gaps(column: Column, depth: int) -> Indices:
+    """The lists at a depth that have a step with no list."""
+    outer, inner = column.levels[depth : depth + 2]
+    if len(inner.slots) == outer.items:
+        return NO_VALUES
+    return np.flatnonzero(np.diff(inner.slots.searchsorted(outer.offsets)) < outer.lengths)
+
+
+def records_missing(data: Summary, path: FeaturePath) -> int | None:
+    """Statistics count structs, which tell the records only where each record has one."""
+    if path[:-1] not in ((), SEQUENCE):
+        return None
+    return max(data.records - data.present(path), 0)
+
+
+def _absence(constraint: Constraint, evidence: Evidence, field: str) -> BareFinding:
+    named = evidence.seen is not None
+    return BareFinding(
+        "the feature named, but with no values" if named else "the feature missing",
+        [constraint.edit(field, None)],
+        anomaly="FEATURE_TYPE_NOT_PRESENT" if named else "SCHEMA_MISSING_COLUMN",
+    )
+
+
+@dataclass(frozen=True)
+class Somewhere(Constraint):
+    anomaly = "SCHEMA_MISSING_COLUMN"
+    expected = "the feature in some records"
+    holds_in_slices = False
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        if evidence.data.parents(self.path) and not (evidence.seen and evidence.seen.present):
+            yield _absence(self, evidence, "presence")
+
+
+@dataclass(frozen=True)
+class Everywhere(Constraint):
+    field: str = field(repr=False)
+
+    anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
+
+    @property
+    def expected(self) -> str:
+        return f"the feature in every {self.path.parent() or 'record'}"
+
+    def check(self, block: Block) -> BlockViolations | None:
+        return gaps(block, self.path)
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        data, seen, violations, _ = evidence
+        present, records = seen.present if seen else 0, records_missing(data, self.path)
+        if present >= data.parents(self.path) and not (violations and violations.at_fault):
+            return
+        if not present and not data.is_slice:
+            yield _absence(self, evidence, self.field)._replace(records=records)
+            return
+        share = min(data.share_present(self.path), present / data.parents(self.path))
+        edit = (
+            _lower_fraction(self, share)
+            if self.field == "presence"
+            else self.edit(self.field, None)
+        )
+        yield BareFinding("it missing", [edit], records=records)
+
+
+@dataclass(frozen=True)
+class AtEveryStep(Constraint):
+    anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
+    expected = "the feature at every step"
+
+    def check(self, block: Block) -> BlockViolations | None:
+        return violations_in(
+            column.rows_of_lists(lists_with_gaps(column, depth), depth)
+            for column in block.columns_at(self.path)
+            for depth in range(len(column.levels) - 1)
+        )
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        levels = evidence.seen.levels if evidence.seen else []
+        if any(level.num_missing for level in levels[1:]):
+            yield BareFinding("steps without it", [self.edit("group_presence", None)])
+
+
+@dataclass(frozen=True)
+class OftenEnough(Constraint):
+    least: float
+
+    anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
+
+    @property
+    def expected(self) -> str:
+        return f"the feature in at least {percent(self.least)} of the records"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        data, share = evidence.data, evidence.data.share_present(self.path)
+        # Absent from all the data is Somewhere's finding. Absent from one slice is ours.
+        is_counted = evidence.seen and (evidence.seen.present or data.is_slice)
+        if is_counted and data.parents(self.path) and share < self.least:
+            present = f"{evidence.seen and evidence.seen.present:,} of {data.parents(self.path):,}"
+            yield BareFinding(f"it in {percent(share)} ({present})", [_lower_fraction(self, share)])
+
+
+@dataclass(frozen=True)
+class Enough(Constraint):
+    least: int
+
+    anomaly = "FEATURE_TYPE_LOW_NUMBER_PRESENT"
+    holds_in_slices = False
+
+    @property
+    def expected(self) -> str:
+        return f"the feature in at least {count(self.least, 'record')}"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        if evidence.seen and 0 < (present := evidence.seen.present) < self.least:
+            if evidence.data.is_sample:
+                yield self.not_run("the statistics are of a sample")
+            else:
+                yield BareFinding(f"it in {present:,}", [self.edit("presence.min_count", present)])
+
+
+def _lower_fraction(constraint: Constraint, share: float) -> Edit:
+    return constraint.edit("presence.min_fraction", round_down(share))

@@ -1,0 +1,84 @@
+"""A feature in two data sets, measured."""
+
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+
+from ...core.paths import FeaturePath
+from ...core.wording import Value, show
+from ...summaries.summary import Summary
+from ..findings import Drift, Move
+from .bins import IncomparableError, shared_bins
+from .metrics import JENSEN_SHANNON, Comparison, Metric
+from .samples import Sample
+
+# The least Jensen-Shannon divergence that is worth anyone's attention.
+LEAST_EFFECT = 0.01
+# How often chance may fail a healthy data set. Its features share this, and slices are many.
+_FALSE_ALARMS, _SLICES = 0.001, 100
+_MOST_MOVES = 5
+_ROUNDING = 1e-9
+
+
+def level_of(data: Summary) -> float:
+    """How often chance may exceed what one measurement allows it."""
+    return _FALSE_ALARMS / len(data.features) / (_SLICES if data.is_slice else 1)
+
+
+def has_values(data: Summary, path: FeaturePath) -> bool:
+    return path in data.features and data.features[path].value_weight > 0
+
+
+class Contrast:
+    """Raises IncomparableError if there is nothing to measure."""
+
+    def __init__(self, path: FeaturePath, current: Summary, baseline: Summary) -> None:
+        if not (has_values(current, path) and has_values(baseline, path)):
+            side = "baseline" if has_values(current, path) else "data"
+            raise IncomparableError(f"the {side} has no values of it")
+        self._path, self._level = path, level_of(current)
+        sides = Sample(baseline, path), Sample(current, path)
+        bins = shared_bins(*sides)
+        self._comparison = Comparison(bins, *sides)
+        gaps = abs(bins.shares[1] - bins.shares[0])
+        largest = np.argsort(-gaps.round(9), kind="stable")[:_MOST_MOVES].tolist()
+        was, is_ = bins.shares[:, largest].round(12).tolist()
+        self._moved = [
+            (bins.name(i), a, b) for i, a, b in zip(largest, was, is_, strict=True) if a != b
+        ]
+
+    @property
+    def moved_values(self) -> list[Value]:
+        return [name for name, _, _ in self._moved if not isinstance(name, str)]
+
+    def measure(
+        self, metric: Metric, threshold: float, baseline: Literal["previous", "serving"]
+    ) -> Drift:
+        """Rounding must not lift a score over a threshold, or a chance, that it equals."""
+        score = round(metric.score(self._comparison), 12)
+        chance = float(metric.chance(self._comparison, self._level)) + _ROUNDING
+        return Drift(
+            path=self._path,
+            baseline=baseline,
+            metric=metric.name,
+            score=min(max(0.0, score), 1.0),
+            threshold=threshold,
+            chance=min(chance, 1.0),
+            baseline_size=self._comparison.baseline.size,
+            current_size=self._comparison.current.size,
+            moves=[
+                Move(name if isinstance(name, str) else show(name), before, now)
+                for name, before, now in self._moved
+            ],
+        )
+
+
+def compare(current: Summary, baseline: Summary) -> list[Drift]:
+    """The Jensen-Shannon divergence of each feature that can be compared, with no schema."""
+    found = []
+    for path in current.features:
+        with suppress(IncomparableError):
+            contrast = Contrast(path, current, baseline)
+            found.append(contrast.measure(JENSEN_SHANNON, LEAST_EFFECT, "previous"))
+    return found

@@ -1,0 +1,217 @@
+"""What statistics tell of a feature's distribution. Where they are vague, it is as bounds."""
+
+import math
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from tensorflow_metadata.proto.v0.statistics_pb2 import Histogram
+
+from ...accumulators import custom_stats
+from ...accumulators.features.numbers import MOST_POINTS
+from ...core.kinds import NUMERIC, Kind
+from ...core.paths import FeaturePath
+from ...core.wording import Value
+from ...kernels.frequencies import LONGEST_WHOLE, counted_form
+from ...summaries.summary import FeatureSummary, Summary
+
+# How far out a rank in TFDV's histograms may be, by default.
+_HISTOGRAM_ERROR = 0.01
+# Our summary of ranks errs about as much as a sample of this size would.
+_SUMMARY_SIZE = 25_000
+# Labels for what is not a point on the line, as keys among the values.
+NAN, INFINITE = "NaN", "infinite"
+
+
+class Listing(NamedTuple):
+    """The weight of each value."""
+
+    weights: dict[Value | str, float]
+    error: float = 0  # How much more a listed value may weigh.
+    unlisted: float = 0  # The most that any other may weigh.
+
+
+class Curve(NamedTuple):
+    """Bounds on the weight of the finite numbers up to a place.
+
+    The places alternate: below the first knot, at it, between it and the next, and so on.
+    """
+
+    knots: np.ndarray
+    least: np.ndarray
+    most: np.ndarray
+    cuts: np.ndarray | None = None  # For a histogram, the knots at which its ranks are known.
+
+
+class Sample:
+    """One side of a comparison. The feature must have values."""
+
+    def __init__(self, data: Summary, path: FeaturePath) -> None:
+        self.data, self.seen = data, data.features[path]
+        self.is_numeric = self.seen.kind in NUMERIC
+        self.total = self.seen.value_weight
+        self.size = min(self.seen.present, self.seen.value_count, data.records or self.seen.present)
+
+    @cached_property
+    def draws(self) -> float:
+        """How many independent values it is worth: a record's own are taken to move together."""
+        seen, draws = self.seen, float(self.size)
+        if seen.common.min_num_values < seen.common.max_num_values:
+            draws = min(draws, seen.present * _evenness_of_lengths(seen))
+        draws *= weights_of(self.data, seen).evenness
+        if self.is_numeric and custom_stats.RANK_ERROR.read(seen.proto):
+            draws = 1 / (1 / draws + 1 / _SUMMARY_SIZE)
+        return max(draws, 1)
+
+    @property
+    def one_record(self) -> float:
+        """The greatest share of the values that a single record may have."""
+        longest = math.prod(level.max_num_values for level in self.seen.levels)
+        structs = math.ceil(self.seen.present / (self.data.records or self.seen.present))
+        return longest * structs * weights_of(self.data, self.seen).heaviest / self.total
+
+    @cached_property
+    def listing(self) -> Listing | None:
+        """None for numbers that are too many to be listed, and for what is not counted."""
+        seen = self.seen
+        if seen.points and seen.points.exact:
+            values, weights = (array.tolist() for array in seen.points.arrays())
+            listed = dict(zip(values, weights, strict=True)) | self.specials
+            return Listing(_as_float32(listed) if seen.kind == Kind.FLOAT else listed)
+        if seen.field != "string_stats":
+            return None
+        counts: dict[Any, float] = seen.counts
+        rest = self.total - sum(counts.values())
+        error = (custom_stats.COUNT_ERROR.read(seen.proto) or 0) * self.total / seen.value_count
+        if rest <= 1e-6 * self.total * seen.is_weighted:
+            rest = 0
+        elif counts and not seen.stats.invalid_utf8_count:  # TFDV hides those, however common.
+            rest = min(rest, min(counts.values()) + error)
+        if seen.kind == Kind.INT:
+            counts = {int(label): weight for label, weight in counts.items()}
+        elif seen.kind == Kind.FLOAT:
+            counts = _as_float32(counts)
+        elif max(map(len, counts), default=0) > LONGEST_WHOLE:  # TFDV lists these whole.
+            counts = {counted_form(label): weight for label, weight in counts.items()}
+        return Listing(counts, error, rest)
+
+    @cached_property
+    def specials(self) -> dict[str, float]:
+        """The weight of the numbers that are not finite."""
+        seen = self.seen
+        if seen.kind != Kind.FLOAT:
+            return {}
+        if seen.points:
+            found = {NAN: seen.nans, INFINITE: custom_stats.INFINITIES.read(seen.proto) or 0}
+            rest = self.total - seen.points.arrays()[1].sum()
+            return {name: rest * n / sum(found.values()) for name, n in found.items() if n}
+        if seen.is_categorical:
+            assert self.listing is not None
+            return {name: w for name, w in self.listing.weights.items() if isinstance(name, str)}
+        by_width = self._histogram(Histogram.STANDARD)
+        infinite = sum(b.sample_count for b in by_width.buckets if math.isinf(b.low_value))
+        return {name: w for name, w in [(NAN, by_width.num_nan), (INFINITE, infinite)] if w}
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        """None where the statistics have no distribution of numbers."""
+        seen, finite = self.seen, self.total - sum(self.specials.values())
+        if seen.points:
+            knots, weights = seen.points.arrays()
+            spread = 0 if seen.points.exact else finite / MOST_POINTS
+            return _curve(knots, weights, np.minimum(weights, spread))
+        if self.listing is not None:
+            listed = sorted(i for i in self.listing.weights.items() if not isinstance(i[0], str))
+            weights = np.array([weight for _, weight in listed])
+            knots, least, *_ = _curve(
+                np.array([value for value, _ in listed]), weights, 0 * weights
+            )
+            return Curve(knots, least, least + max(finite - least[-1], 0))
+        if finite <= 0:
+            return _curve(*np.empty((3, 0)))
+        buckets = self._histogram(Histogram.QUANTILES).buckets
+        return self._deciles(buckets, finite) if buckets else None
+
+    def quantiles(self, shares: ArrayLike) -> list[Any]:
+        """Of the finite numbers, of which there must be some."""
+        assert self.curve is not None
+        knots, least, most, _ = self.curve
+        ranks = (least[1::2] + most[1::2]) / 2
+        return knots[ranks.searchsorted(np.multiply(shares, ranks[-1]))].tolist()
+
+    def _histogram(self, type_: int) -> Any:
+        stats = self.seen.stats
+        histograms = (stats.weighted_numeric_stats if self.seen.is_weighted else stats).histograms
+        return next((h for h in histograms if h.type == type_), Histogram())
+
+    def _deciles(self, buckets: Any, finite: float) -> Curve:
+        edges = np.array([buckets[0].low_value, *(bucket.high_value for bucket in buckets)])
+        counts = np.array([0, *(bucket.sample_count for bucket in buckets)])
+        # Infinities are counted apart, and the other histogram has the ends of the finite numbers.
+        by_width = self._histogram(Histogram.STANDARD).buckets
+        below = sum(bucket.sample_count for bucket in by_width if bucket.high_value == -math.inf)
+        ends = [end for b in by_width for end in (b.low_value, b.high_value) if math.isfinite(end)]
+        edges = np.nan_to_num(edges, neginf=min(ends, default=0), posinf=max(ends, default=0))
+        edges, ranks = np.sort(edges), counts.cumsum() - below
+        knots = np.unique(edges)
+        first, last = edges.searchsorted(knots), edges.searchsorted(knots, "right") - 1
+        least = np.append(0, ranks[last].repeat(2))
+        most = np.append(ranks[first].repeat(2), ranks[-1])
+        # Where buckets count their values, a bucket ends with the last copy of its high value.
+        # Where they are all alike, they may be mere shares, and copies may spill into the next.
+        is_end = last > 0
+        spills = ~is_end | (np.ptp(counts[1:]) <= 1e-9 * finite)
+        most[1::2] = np.where(spills, most[2::2], least[1::2])
+        slack = _HISTOGRAM_ERROR * finite
+        least, most = (least - slack).clip(0, finite), (most + slack).clip(0, finite)
+        most[0], least[-2:], most[-2:] = 0, finite, finite
+        return Curve(knots, least, most, is_end)
+
+
+def _curve(knots: np.ndarray, weights: np.ndarray, spread: np.ndarray) -> Curve:
+    """`spread` is how much of each knot's weight may lie between it and the one before."""
+    least = np.zeros(2 * len(knots) + 1)
+    least[1::2] = least[2::2] = weights.cumsum()
+    most = least.copy()
+    most[2:-1:2] += spread[1:]
+    return Curve(knots, least, most)
+
+
+def _as_float32(weights: dict[Any, float]) -> dict[Any, float]:
+    """A category is the same whether it came from a tf.Example or from a table of doubles."""
+    rounded: dict[Any, float] = {}
+    with np.errstate(over="ignore"):
+        for label, weight in weights.items():
+            value = math.inf if label == INFINITE else float(np.float32(float(label)))
+            key = value if math.isfinite(value) else NAN if math.isnan(value) else INFINITE
+            rounded[key] = rounded.get(key, 0) + weight
+    return rounded
+
+
+def _evenness_of_lengths(seen: FeatureSummary) -> float:
+    """Kish's effective share of the records, as long lists count for more than short ones."""
+    buckets = seen.common.num_values_histogram.buckets
+    squares = np.array([max(b.low_value, 1) * b.high_value for b in buckets])
+    return np.sqrt(squares).mean() ** 2 / squares.mean() if squares.any() else 1
+
+
+class Weights(NamedTuple):
+    evenness: float = 1  # Kish's effective share of the records: heavy ones count for more.
+    heaviest: float = 1
+
+
+def weights_of(data: Summary, seen: FeatureSummary) -> Weights:
+    weighted = seen.common.weighted_common_stats
+    total = weighted.num_non_missing + weighted.num_missing
+    return _weights_adding_up_to(data, total) if total else Weights()
+
+
+@lru_cache(maxsize=8)
+def _weights_adding_up_to(data: Summary, total: float) -> Weights:
+    """Statistics do not name the weight feature, so it is known by its sum."""
+    for seen in data.features.values():
+        stats = seen.proto.num_stats
+        if stats.min >= 0 and math.isclose(stats.mean * seen.value_count, total, rel_tol=1e-5):
+            return Weights(1 / (1 + (stats.std_dev / stats.mean) ** 2), stats.max)
+    return Weights(1, total / (data.records or 1))

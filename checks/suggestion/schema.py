@@ -1,0 +1,130 @@
+"""The inferred schema, loosened where the data shows it to be open, and with what is safe added."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from tensorflow_metadata.proto.v0 import schema_pb2
+
+from ...accumulators.accumulator import EVERYTHING
+from ...coders.columns import Strings
+from ...coders.times import time_format_of
+from ...core.kinds import Kind
+from ...core.paths import SEQUENCE
+from ...core.schema_index import walk
+from ...schemas.inference import Inference
+from ...summaries.summary import FeatureSummary, Summary
+from ..drift.measuring import has_values
+from ..drift.samples import Sample, weights_of
+from ..updating import Updater
+from .margins import drift_threshold, is_closed, least_domain_mass, least_share, value_range
+from .roles import is_id_like, is_time_like, unix_unit
+
+# Fewer records than this say too little of a feature to hold it to anything but its type.
+_FEWEST_RECORDS = 30
+# A feature that is rarer than this is optional, and a domain that holds less than this is none.
+_RARE, _LEAST_MASS = 0.01, 0.5
+_LARGEST = {Kind.INT: 2**62, Kind.FLOAT: 1e38}  # What a domain's limits can hold.
+
+
+def suggest_schema(data: Summary) -> schema_pb2.Schema:
+    inference = Inference(data, shapes=False)
+    top = [inference.feature(path) for path in data.features if len(path) == 1]
+    schema = schema_pb2.Schema(feature=top)
+    for path, feature in walk(schema.feature):
+        seen = data.features[path]
+        _loosen_presence(feature, data, seen)
+        if seen.kind == Kind.STRUCT:
+            continue
+        if len(seen.variants) != 1:
+            feature.type = schema_pb2.TYPE_UNKNOWN
+        elif has_values(data, path) and (sample := Sample(data, path)).size >= _FEWEST_RECORDS:
+            _describe_values(feature, sample)
+            continue
+        feature.ClearField("domain_info")
+        feature.ClearField("shape_type")
+    _join_sequences(schema, data)
+    return schema
+
+
+def suggest_for_slices(slices: Mapping[str, Summary]) -> schema_pb2.Schema:
+    """Validation runs on each slice, so each must pass too."""
+    whole = slices[EVERYTHING]
+    parts = [data for data in slices.values() if data.is_slice]
+    schema = suggest_schema(whole)
+    return Updater().update(schema, [whole, *parts]).schema if parts else schema
+
+
+def _loosen_presence(feature: schema_pb2.Feature, data: Summary, seen: FeatureSummary) -> None:
+    parents = data.parents(seen.path)
+    share = min(data.share_present(seen.path), seen.present / parents) if parents else 0
+    draws = min(parents, data.records) * weights_of(data, seen).evenness
+    feature.ClearField("presence")
+    if share >= _RARE and (least := least_share(min(share, 1), max(draws, 1))):
+        feature.presence.min_fraction, feature.presence.min_count = least, 1
+
+
+def _describe_values(feature: schema_pb2.Feature, sample: Sample) -> None:
+    seen = sample.seen
+    if is_time_like(seen):
+        _describe_times(feature, seen)
+    elif is_id_like(sample):
+        if feature.HasField("string_domain"):
+            feature.ClearField("string_domain")
+    else:
+        if _lists_values(feature) and not is_closed(sample):
+            _open_domain(feature, sample)
+        if sample.is_numeric and not feature.HasField("domain_info"):
+            _describe_numbers(feature, sample)
+        if threshold := drift_threshold(sample):
+            feature.drift_comparator.jensen_shannon_divergence.threshold = threshold
+
+
+def _lists_values(feature: schema_pb2.Feature) -> bool:
+    return feature.WhichOneof("domain_info") in ("string_domain", "bool_domain")
+
+
+def _describe_times(feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
+    """A format is suggested only if the statistics show that every value has it."""
+    if _lists_values(feature):
+        feature.ClearField("domain_info")
+    if seen.kind == Kind.INT and (unit := unix_unit(seen)):
+        feature.time_domain.integer_format = unit
+    strings, _, complete = seen.known
+    if complete and isinstance(strings, Strings) and (format_ := time_format_of(strings)):
+        feature.time_domain.string_format = format_
+
+
+def _open_domain(feature: schema_pb2.Feature, sample: Sample) -> None:
+    if feature.HasField("string_domain") and (mass := least_domain_mass(sample)) >= _LEAST_MASS:
+        feature.distribution_constraints.min_domain_mass = mass
+    else:
+        feature.ClearField("domain_info")
+
+
+def _describe_numbers(feature: schema_pb2.Feature, sample: Sample) -> None:
+    seen = sample.seen
+    if sample.curve is None or seen.extremes is None or not len(sample.curve.knots):
+        return
+    is_int = seen.kind == Kind.INT
+    domain = feature.int_domain if is_int else feature.float_domain
+    for field, limit in zip(("min", "max"), value_range(sample), strict=True):
+        if limit is not None and abs(limit) < _LARGEST[seen.kind]:
+            setattr(domain, field, int(limit) if is_int else limit)
+    if not is_int and not seen.nans:
+        domain.disallow_nan = True
+    if not is_int and max(map(abs, seen.extremes)) < _LARGEST[seen.kind]:
+        domain.disallow_inf = True
+
+
+def _join_sequences(schema: schema_pb2.Schema, data: Summary) -> None:
+    """Equal totals, or histograms, of steps do not prove lists aligned. One fixed length does."""
+    by_steps = defaultdict(list)
+    for path, feature in walk(schema.feature):
+        steps = data.features[path].levels[0]
+        is_everywhere = steps.num_non_missing == data.records >= _FEWEST_RECORDS
+        is_fixed = steps.min_num_values == steps.max_num_values > 1
+        if path[:-1] == SEQUENCE and is_everywhere and is_fixed:
+            by_steps[steps.max_num_values].append(feature)
+    for members in by_steps.values():
+        for feature in members if len(members) > 1 else ():
+            feature.sequence_metadata.joint_group = members[0].name

@@ -1,0 +1,83 @@
+"""Files and tables as Blocks, without a pipeline."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from heapq import merge
+from itertools import islice
+from typing import Any, Protocol, TypeAlias
+
+import pyarrow as pa
+
+from ..core import files
+from ..core.errors import DataError, OptionError, require
+from ..core.files import PathName
+from ..core.locations import Damage
+from ..core.options import ReadOptions, Selection
+from .arrow.tables import blocks_in_memory
+from .blocks import Block
+from .formats import choose_format
+from .formats.format import Piece, merge_looks
+
+
+class Tabular(Protocol):
+    """An Arrow table or RecordBatch, or a DataFrame."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Data: TypeAlias = Tabular | Iterable[pa.RecordBatch] | PathName | Sequence[PathName]
+
+
+def read_blocks(
+    patterns: Iterable[PathName], options: ReadOptions, selection: Selection
+) -> Iterator[Block]:
+    found = files.find(patterns)
+    format_, pieces = choose_format(found, options, selection), list(map(Piece, found))
+    return format_.settled(merge_looks(format_.look(pieces))).read(pieces)
+
+
+def each_record(
+    patterns: Iterable[PathName], options: ReadOptions, position: int | None = None
+) -> Iterator[tuple[Block, int]]:
+    """Each record as a block and a row, from a position on. Damage counts once it is reached.
+
+    To be quick, it takes a table's types from the first block alone.
+    """
+    found = files.find(patterns)
+    if position is not None and len(found) > 1:
+        raise OptionError(f"a position is in one file, but {len(found):,} are given")
+    format_ = choose_format(found, replace(options, on_bad_record="skip"), Selection())
+    pieces = [format_.piece_from(file, position or 0) for file in found]
+    format_ = format_.settled(merge_looks(islice(format_.look(pieces), 1)))
+    sought, skips = position, options.on_bad_record == "skip"
+    for block in format_.read(pieces):
+        assert block.origins is not None
+        rows = range(block.origins.positions.searchsorted(sought or 0), block.rows)
+        damage = [
+            (d.location, d)
+            for d in block.damage
+            if d.rest_of_file or d.location.position >= (position or 0)
+        ]
+        for location, item in merge(((block.origins[row], row) for row in rows), damage):
+            if isinstance(item, Damage) and (not skips or location.position == sought):
+                raise DataError(str(item))
+            if sought is not None and location.position != sought:
+                raise DataError(
+                    f"{location.file}: no record starts at {sought}; "
+                    f"the next is at {location.position}"
+                )
+            sought = None
+            if isinstance(item, int):
+                yield block, item
+    if sought is not None:
+        raise DataError(f"{found[0].path}: no record starts at {sought} or after it")
+
+
+def blocks_of(data: Data, options: ReadOptions, selection: Selection) -> Iterator[Block]:
+    patterns: Any = data if isinstance(data, list | tuple) else [data]
+    if patterns and all(isinstance(pattern, str | os.PathLike) for pattern in patterns):
+        return read_blocks(patterns, require(options, ReadOptions), selection)
+    if options != ReadOptions():
+        raise OptionError("read_options are for files, and this data is in memory")
+    return blocks_in_memory(data, selection)

@@ -1,0 +1,10 @@
+"""The one pass over blocks that every entry point shares."""
+
+from ..core.exports import lazily
+
+__getattr__, __all__ = lazily(
+    __name__,
+    {
+        ".profile": "Profile",
+    },
+)

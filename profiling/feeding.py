@@ -1,0 +1,118 @@
+"""A block's columns into the accumulators of their features."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ..accumulators.accumulator import EVERYTHING, Group, Subject
+from ..accumulators.facts import Totals
+from ..accumulators.features import STATISTICS
+from ..accumulators.generators import Generated
+from ..accumulators.state import State
+from ..coders.arrow.dense import listed_batch
+from ..coders.blocks import Block
+from ..coders.columns import Column, Strings
+from ..core.kinds import NUMERIC
+from ..core.options import StatsOptions
+from ..core.schema_index import SchemaIndex
+from ..kernels.feeding import Sink, feed
+
+
+class Part(NamedTuple):
+    """The rows of one slice, in a block whose rows are grouped by slice."""
+
+    slice: str
+    first: int
+    end: int
+
+
+class Feeder:
+    def __init__(self, options: StatsOptions) -> None:
+        self._options = options
+        schema = SchemaIndex(options.schema)
+        self._categorical = set(filter(schema.is_categorical, schema.features))
+        self._is_set_up = False
+
+    def fill(
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
+    ) -> None:
+        """`weights` has each weight feature's value for each row."""
+        for name, first, end in parts:
+            totals = {
+                feature: float(of_rows[first:end].sum()) for feature, of_rows in weights.items()
+            }
+            state.get(Subject(name), Totals).merge(Totals(end - first, totals))
+        if self._options.add_default_generators:
+            self._add_columns(state, block, weights, parts)
+        if self._options.generators:
+            self._add_batches(state, listed_batch(block), parts)
+
+    def _add_columns(
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
+    ) -> None:
+        is_whole, bounds = parts[0].slice == EVERYTHING, [p.first for p in parts] + [block.rows]
+        orders = []
+        for column, weight, as_text in self._readings(state, block):
+            of_rows = weights[weight] if weight else None
+            about = column.path, column.kind, column.depth, bool(weight), as_text
+            present = parts
+            if not is_whole:
+                present = [
+                    parts[i] for i in np.flatnonzero(np.diff(column.rows.searchsorted(bounds)))
+                ]
+            ranges: list[Any] = []
+            for name, first, end in present:
+                statistics = self._group(state, (name, *about)).values()
+                ranges.append((statistics, first, end))
+                for statistic in statistics:
+                    if isinstance(statistic, Sink):
+                        continue
+                    if is_whole:
+                        statistic.add(column, of_rows, block.origins)
+                    else:
+                        rows = np.arange(first, end)
+                        part_weights = None if of_rows is None else of_rows[rows]
+                        statistic.add(column.take(rows, block.rows), part_weights, None)
+            orders.append((column, of_rows, ranges))
+        feed(orders)
+
+    def _readings(self, state: State, block: Block) -> Iterator[tuple[Column, str | None, bool]]:
+        """Each column, and its categories as text; without weights, and with any that it has."""
+        is_weighted = bool(state.settings.weight_features)
+        for column in block.columns:
+            forms = [(column, False)]
+            if column.path in self._categorical and column.kind in NUMERIC:
+                forms.append((column.replace(values=_digits(np.asarray(column.values))), True))
+            for form, as_text in forms:
+                yield form, None, as_text
+                if is_weighted and (weight := state.settings.weight_of(column.path)):
+                    yield form, weight, as_text
+
+    def _group(self, state: State, key: Any) -> Group:
+        """The key is a Subject as a plain tuple, which is quicker to make."""
+        group = state.groups.get(key)
+        if group is None:
+            subject = Subject(*key)
+            started = (statistic.start(subject, self._options) for statistic in STATISTICS)
+            group = state.groups[subject] = {s.section: s for s in started if s is not None}
+        return group
+
+    def _add_batches(self, state: State, batch: pa.RecordBatch, parts: list[Part]) -> None:
+        generators = self._options.generators or ()
+        for generator in () if self._is_set_up else generators:
+            generator.setup()
+        self._is_set_up = True
+        size = self._options.desired_batch_size or max(batch.num_rows, 1)
+        for name, first, end in parts:
+            for start in range(first, end, size):
+                state.get(Subject(name), Generated).add(
+                    generators, batch[start : min(start + size, end)]
+                )
+
+
+def _digits(numbers: np.ndarray) -> Strings:
+    buffers = [None, pa.py_buffer(numbers)]
+    array = pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+    return Strings.from_arrow(array.cast(pa.large_string()))

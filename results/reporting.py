@@ -1,0 +1,125 @@
+"""The files of a results folder that get passed around: report.html and anomalies.json."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from msgspec import Struct
+from tensorflow_metadata.proto.v0.schema_pb2 import Schema
+from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
+
+from ..accumulators.accumulator import EVERYTHING
+from ..checks.findings import ValidationResult
+from ..core import files
+from ..core.options import Privacy
+from ..core.schema_index import SchemaIndex
+from ..core.serializing import from_msgpack, to_json, to_msgpack
+from ..core.wording import count, listing
+from ..reports.hiding import hidden, require_known
+from ..reports.html.page import Report, Source
+from ..summaries.summary import Summary, slices_of
+from .folder import ResultsFolder, load_statistics
+from .manifest import MANIFEST, REPORT, REPORT_BASIS, RESULT, Manifest, content_hash
+
+
+class Basis(Struct, kw_only=True):
+    """What a report is drawn from, beside the statistics and the manifest. It hides nothing."""
+
+    result: ValidationResult
+    schema: bytes | None = None
+    baseline: bytes | None = None  # A copy, since the original may be overwritten tomorrow.
+    baseline_name: str = ""
+
+    def to_bytes(self) -> bytes:
+        return to_msgpack(self)
+
+    @classmethod
+    def of(cls, folder: ResultsFolder) -> Self:
+        return from_msgpack(folder.read(REPORT_BASIS), cls)
+
+
+def shared_files(
+    folder: str,
+    manifest: Manifest,
+    basis: Basis,
+    slices: Mapping[str, Summary],
+    against: Source | None = None,
+) -> dict[str, bytes]:
+    """By name, with what the manifest says to hide left out. `against` replaces the baseline."""
+    privacy, baseline = Privacy(hide_values=manifest.hide_values), against
+    if baseline is None and basis.baseline is not None:
+        statistics = DatasetFeatureStatisticsList.FromString(basis.baseline)
+        baseline = Source(basis.baseline_name, slices_of(statistics))
+    facts = {"Read": f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"}
+    if manifest.unsampled_records:
+        facts["Left out by sampling"] = count(manifest.unsampled_records, "record")
+    report = Report(
+        data=Source(listing(manifest.inputs, 3), slices),
+        result=basis.result,
+        verdict=manifest.verdict,
+        baseline=baseline,
+        compares=against is not None or not basis.result.drift,
+        schema=None if basis.schema is None else Schema.FromString(basis.schema),
+        privacy=privacy,
+        folder=folder,
+        facts=facts,
+    )
+    contents = {REPORT: report.html().encode()}
+    if manifest.verdict:
+        result = hidden(basis.result, privacy, slices)
+        contents[RESULT] = result.to_json().encode()
+    return contents
+
+
+def redraw(
+    source: str, against: str | None, output: str | None, privacy: Privacy, *, reveal: bool = False
+) -> str:
+    """Draw a results folder, or a statistics file, and give the page's path.
+
+    What either side hid stays hidden, unless it is to be revealed.
+    """
+    folder, other = (
+        None if path is None or files.exists(path) else ResultsFolder(path)
+        for path in (source, against)
+    )
+    data = Source(source, slices_of(load_statistics(source)))
+    baseline = None if against is None else Source(against, slices_of(load_statistics(against)))
+    basis = folder and Basis.of(folder)
+    schema = SchemaIndex(Schema.FromString(basis.schema) if basis and basis.schema else None)
+    wholes = [side.slices[EVERYTHING] for side in (data, baseline) if side]
+    require_known(privacy, [*schema.features, *(path for w in wholes for path in w.features)])
+    earlier = [] if reveal else [side.manifest.hide_values for side in (folder, other) if side]
+    hide_values = _together([privacy.hide_values, *earlier])
+
+    if folder and basis:
+        folder.manifest.hide_values = hide_values
+        contents = shared_files(source, folder.manifest, basis, data.slices, baseline)
+        path = output or files.join(source, REPORT)
+        if files.identity(path) == files.identity(files.join(source, REPORT)):
+            _replace(folder, contents)
+        else:
+            files.write(path, contents[REPORT])
+        return path
+    report = Report(data=data, baseline=baseline, privacy=Privacy(hide_values=hide_values))
+    files.write(path := output or f"{source}.html", report.html().encode())
+    return path
+
+
+def _together(choices: list[list[str] | None]) -> list[str] | None:
+    """None hides nothing, and an empty list everything."""
+    given = [names for names in choices if names is not None]
+    if not given:
+        return None
+    return list(dict.fromkeys(name for names in given for name in names)) if all(given) else []
+
+
+def _replace(folder: ResultsFolder, contents: Mapping[str, bytes]) -> None:
+    """If this is cut short, drawing again mends the folder: it reads none of these files."""
+    for name, content in contents.items():
+        files.write(files.join(folder.folder, name), content)
+        folder.manifest.files[name] = content_hash(content)
+    files.write(files.join(folder.folder, MANIFEST), to_json(folder.manifest, indent=1))
+
+
+def _size(size: int) -> str:
+    power = min((len(str(size)) - 1) // 3, 4)
+    return f"{size / 1000**power:,.{int(power > 0)}f} {('bytes', 'kB', 'MB', 'GB', 'TB')[power]}"

@@ -1,0 +1,16 @@
+"""Stored violations are found by fingerprint, so those of release 47d65ac must never change."""
+
+from pathlib import Path
+
+from beamgauge import FeaturePath, load_schema
+from beamgauge.checks.checklist import Checklist
+
+HERE = Path(__file__).parent
+
+
+def test_each_record_check_has_the_fingerprint_that_it_was_released_with():
+    checklist = Checklist(load_schema(HERE / "every_record_check.pbtxt"), "SERVING")
+    unexpected = checklist.strangers([FeaturePath(["new"]), FeaturePath(["label"])])
+    found = {c.fingerprint for c in checklist.constraints + unexpected if c.checks_records}
+    pinned = (HERE / "fingerprints.txt").read_text().splitlines()
+    assert pinned and [line for line in pinned if line.split()[0] not in found] == []

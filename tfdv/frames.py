@@ -1,0 +1,36 @@
+"""The statistics of a pandas DataFrame."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from typing import Any
+
+from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
+
+from ..accumulators.state import State
+from ..coders.reading import blocks_of
+from ..core.errors import OptionError
+from ..core.options import ReadOptions, StatsOptions
+from ..profiling.survey import Survey
+
+
+def generate_statistics_from_dataframe(
+    dataframe: Any, stats_options: StatsOptions | None = None, n_jobs: int = 1
+) -> DatasetFeatureStatisticsList:
+    """`n_jobs` threads share the rows; -1 means one for each core."""
+    if n_jobs < 1 and n_jobs != -1:
+        raise OptionError(f"n_jobs must be positive, or -1 for all cores, not {n_jobs}")
+    threads = n_jobs if n_jobs > 0 else os.cpu_count() or 1
+    options = stats_options or StatsOptions()
+    profiler = Survey(options).profiler
+    blocks = list(blocks_of(dataframe, ReadOptions(), profiler.selection))
+
+    def profile_share(first: int) -> State:
+        survey, state = Survey(options), profiler.new_state()
+        for block in blocks[first::threads]:
+            survey.add(state, block)
+        return state
+
+    with ThreadPoolExecutor(threads) as pool:
+        state = reduce(State.absorb, pool.map(profile_share, range(threads)))
+    return profiler.verify(state).statistics(options)
