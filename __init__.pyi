@@ -1,8 +1,5 @@
 # For editors and type checkers. tests/test_public_names.py writes it.
 from .accumulators.generators import CombinerStatsGenerator as CombinerStatsGenerator
-from .accumulators.slicing import (
-    experimental_get_feature_value_slicer as experimental_get_feature_value_slicer,
-)
 from .api.batches import iter_batches as iter_batches
 from .api.dataspec import dataspec_from_columns as dataspec_from_columns
 from .api.dataspec import infer_dataspec as infer_dataspec
@@ -51,6 +48,9 @@ from .pipelines.statistics import (
     generate_statistics_from_tfrecord as generate_statistics_from_tfrecord,
 )
 from .profiling.profile import Profile as Profile
+from .profiling.slicing import (
+    experimental_get_feature_value_slicer as experimental_get_feature_value_slicer,
+)
 from .reports.notebooks import compare_slices as compare_slices
 from .reports.notebooks import display_anomalies as display_anomalies
 from .reports.notebooks import display_schema as display_schema

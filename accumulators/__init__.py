@@ -6,6 +6,5 @@ __getattr__, __all__ = lazily(
     __name__,
     {
         ".generators": "CombinerStatsGenerator",
-        ".slicing": "experimental_get_feature_value_slicer",
     },
 )

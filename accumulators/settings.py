@@ -1,5 +1,6 @@
 """The options that shape a profile's state. Profiles merge only if they agree on them."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from msgspec import Struct, structs
@@ -8,7 +9,6 @@ from ..core.errors import OptionError
 from ..core.options import StatsOptions
 from ..core.paths import FeaturePath, as_path, paths_meant
 from ..core.schema_index import SchemaIndex
-from .slicing import slicers_of
 
 
 class Settings(Struct, frozen=True):
@@ -19,7 +19,7 @@ class Settings(Struct, frozen=True):
     slices: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, options: StatsOptions) -> Self:
+    def of(cls, options: StatsOptions, slices: Iterable[str]) -> Self:
         overrides = options.per_feature_weight_override or {}
         allowed = options.feature_allowlist
         if allowed is None and options.experimental_filter_read_paths:
@@ -31,7 +31,7 @@ class Settings(Struct, frozen=True):
             tuple(sorted((as_path(name), weight) for name, weight in overrides.items())),
             None if options.sample_rate == 1 else options.sample_rate,
             None if allowed is None else tuple(sorted(set(map(as_path, allowed)))),
-            tuple(sorted(map(str, slicers_of(options)))),
+            tuple(sorted(slices)),
         )
 
     @property

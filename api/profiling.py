@@ -9,7 +9,7 @@ from ..checks.suggestion import suggest_for_slices
 from ..coders.reading import Data, blocks_of
 from ..core.options import ReadOptions, StatsOptions
 from ..profiling.profile import Profile
-from ..profiling.survey import Survey
+from ..profiling.profiler import Profiler
 from ..schemas.inference import Inference
 from ..summaries.summary import observe, slices_of
 
@@ -18,9 +18,9 @@ def compute_profile(
     data: Data, options: StatsOptions | None = None, *, read_options: ReadOptions | None = None
 ) -> Profile:
     """The profile of a table, of RecordBatches, or of the files that paths or globs name."""
-    survey = Survey(options or StatsOptions())
-    blocks = blocks_of(data, read_options or ReadOptions(), survey.profiler.selection)
-    return Profile(survey.run(blocks))
+    profiler = Profiler(options or StatsOptions())
+    blocks = blocks_of(data, read_options or ReadOptions(), profiler.selection)
+    return Profile(profiler.run(blocks))
 
 
 def generate_statistics(

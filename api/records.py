@@ -14,8 +14,8 @@ from ..coders.columns import int64_array
 from ..coders.decoding import decode_block
 from ..coders.records import Records
 from ..core.options import Rule, StatsOptions
+from ..profiling.profiler import Profiler
 from ..profiling.sorting import Reason, SortedBlock
-from ..profiling.survey import Survey
 
 
 class RecordValidator:
@@ -29,13 +29,13 @@ class RecordValidator:
         rules: Sequence[Rule] = (),
         vocab_paths: Mapping[str, Any] | None = None,
     ) -> None:
-        self._survey = Survey(
+        self._profiler = Profiler(
             StatsOptions(schema=schema, environment=environment, vocab_paths=vocab_paths)
         )
         self._rules = rules
-        if self._survey.checklist is None:
+        if self._profiler.checklist is None:
             raise TypeError("a RecordValidator needs a schema")
-        check_rules(rules, self._survey.checklist.require_sound())
+        check_rules(rules, self._profiler.checklist.require_sound())
 
     def validate(self, record: bytes) -> list[Reason]:
         """Why a serialized Example or SequenceExample fails; nothing if it passes."""
@@ -47,13 +47,13 @@ class RecordValidator:
             return self._sort(decode_block(Records.of(records))).reasons()
         reasons: dict[int, list[Reason]] = {}
         first = 0
-        for block in blocks_in_memory(records, self._survey.profiler.selection):
+        for block in blocks_in_memory(records, self._profiler.selection):
             reasons |= {first + row: why for row, why in self._sort(block).reasons().items()}
             first += block.rows
         return reasons
 
     def _sort(self, block: Block) -> SortedBlock:
-        return SortedBlock.of(self._survey.check(block), self._rules)
+        return SortedBlock.of(self._profiler.check(block), self._rules)
 
 
 def split_batch(batch: pa.RecordBatch, rows: list[int]) -> tuple[pa.RecordBatch, pa.RecordBatch]:

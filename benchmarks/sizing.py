@@ -16,7 +16,7 @@ import pyarrow as pa
 from beamgauge import ExampleEncoder, ReadOptions, StatsOptions, write_records
 from beamgauge.accumulators.state import State
 from beamgauge.coders.reading import read_blocks
-from beamgauge.profiling.survey import Survey
+from beamgauge.profiling.profiler import Profiler
 from beamgauge.transforms.accumulating import _Accumulate
 
 RECORDS_IN_A_FILE = 400
@@ -42,15 +42,15 @@ def main() -> None:
     parser.add_argument("--features", type=int, default=10_000)
     parser.add_argument("--megabytes", type=int, default=1000)
     given = parser.parse_args()
-    survey, step = Survey(StatsOptions()), _Accumulate(None)
+    profiler, step = Profiler(StatsOptions()), _Accumulate(None)
     encode = beam.coders.registry.get_coder(State).encode
     with tempfile.TemporaryDirectory() as folder:
         size = write_task(Path(folder), given.features, given.megabytes * 1e6)
         before, parts = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, []
         start = time.process_time()
         step.start_bundle()
-        for block in read_blocks([folder], ReadOptions(), survey.profiler.selection):
-            parts += [len(encode(part)) for _, part in step.process(block, survey)]
+        for block in read_blocks([folder], ReadOptions(), profiler.selection):
+            parts += [len(encode(part)) for _, part in step.process(block, profiler)]
         parts += [len(encode(part.value[1])) for part in step.finish_bundle()]
     print(f"read      {size / 1e6:8.0f} MB in {time.process_time() - start:.1f} s of CPU")
     print(f"shuffled  {sum(parts) / 1e6:8.0f} MB in {len(parts)} parts")

@@ -7,7 +7,7 @@ from typing import Any
 
 # A folder keeps each name that it was released with. These now live in other folders.
 _MOVED = {
-    "beamgauge.accumulators": {"..profiling": "Profile"},
+    "beamgauge.accumulators": {"..profiling": "Profile experimental_get_feature_value_slicer"},
     "beamgauge.api": {
         "..dataspec": "DataSpecification DataSpecificationGuide write_dataspec",
         "..results": "TfxArtifact load_statistics",

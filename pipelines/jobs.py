@@ -4,27 +4,27 @@ import apache_beam as beam
 
 from ..core.options import ReadOptions
 from ..core.paths import as_path
-from ..profiling.survey import Survey
+from ..profiling.profiler import Profiler
 from ..results.conclusion import Conclusion
-from ..transforms.accumulating import SurveyBlocks
+from ..transforms.accumulating import ProfileBlocks
 from ..transforms.quarantining import WriteDrafts
 from ..transforms.sources import ReadBlocks
 
 
 def build_job(pipeline: beam.Pipeline, conclusion: Conclusion, reading: ReadOptions) -> None:
     options, validation = conclusion.options, conclusion.validation
-    survey = Survey(options)
+    profiler = Profiler(options)
     rules = (validation.rules or ()) if validation and validation.quarantine else None
-    surveyed = (
+    profiled = (
         pipeline
-        | "Read" >> ReadBlocks(conclusion.inputs, reading, survey.profiler.selection)
-        | "Survey" >> SurveyBlocks(survey, rules)
+        | "Read" >> ReadBlocks(conclusion.inputs, reading, profiler.selection)
+        | "Profiler" >> ProfileBlocks(profiler, rules)
     )
     shards = []
     if rules is not None:
         id_path = as_path(options.id_feature) if options.id_feature else None
-        drafts = surveyed["sorted"] | "Quarantine" >> beam.ParDo(
+        drafts = profiled["sorted"] | "Quarantine" >> beam.ParDo(
             WriteDrafts(conclusion.output, id_path)
         )
         shards = beam.pvalue.AsList(drafts)
-    _ = surveyed["state"] | "Publish" >> beam.Map(lambda *done: conclusion.publish(*done), shards)
+    _ = profiled["state"] | "Publish" >> beam.Map(lambda *done: conclusion.publish(*done), shards)

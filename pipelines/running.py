@@ -7,7 +7,7 @@ from ..checks.judge import check_rules
 from ..core import files
 from ..core.errors import OptionError
 from ..core.options import Display, ReadOptions, StatsOptions, ValidationOptions
-from ..profiling.survey import Survey
+from ..profiling.profiler import Profiler
 from ..reports.terminal.screen import progress_bar
 from ..results.conclusion import Conclusion
 from ..results.folder import ResultsFolder
@@ -25,7 +25,7 @@ def stats_options(given: Arguments) -> StatsOptions:
     """With the schema, if one is given, loaded and found sound."""
     path = given.get(SchemaFile).schema
     options = given.get(StatsOptions, schema=path and load_schema(path))
-    if checklist := Survey(options).checklist:
+    if checklist := Profiler(options).checklist:
         check_rules(given.get(ValidationOptions).rules or (), checklist.require_sound(str(path)))
     return options
 

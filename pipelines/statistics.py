@@ -15,7 +15,7 @@ from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
 from ..core.options import ReadOptions, StatsOptions
-from ..profiling.survey import Survey
+from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
 from .runners import RunOptions, keep_one_worker, usable_cores
 
@@ -63,24 +63,24 @@ def _generate(
 ) -> DatasetFeatureStatisticsList:
     import apache_beam as beam
 
-    from ..transforms.accumulating import SurveyBlocks
+    from ..transforms.accumulating import ProfileBlocks
     from ..transforms.sources import ReadBlocks
     from ..transforms.writing import WriteStatisticsToTFRecord
 
-    survey = Survey(options or StatsOptions())
+    profiler = Profiler(options or StatsOptions())
     pipeline_options = _with_runner(pipeline_options, has_output=output_path is not None)
     files.find([pattern])  # To fail before the job, not in it.
     with tempfile.TemporaryDirectory() as scratch, _no_word_about_threads():
         output = os.fspath(output_path or os.path.join(scratch, "statistics"))
         with beam.Pipeline(options=pipeline_options) as pipeline:
-            surveyed = (
+            profiled = (
                 pipeline
-                | "Read" >> ReadBlocks([os.fspath(pattern)], reading, survey.profiler.selection)
-                | "Survey" >> SurveyBlocks(survey)
+                | "Read" >> ReadBlocks([os.fspath(pattern)], reading, profiler.selection)
+                | "Profiler" >> ProfileBlocks(profiler)
             )
             _ = (
-                surveyed["state"]
-                | "ToStatistics" >> beam.Map(State.statistics, survey.options)
+                profiled["state"]
+                | "ToStatistics" >> beam.Map(State.statistics, profiler.options)
                 | "Write" >> WriteStatisticsToTFRecord(output)
             )
         return load_statistics(output)

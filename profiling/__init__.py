@@ -6,5 +6,6 @@ __getattr__, __all__ = lazily(
     __name__,
     {
         ".profile": "Profile",
+        ".slicing": "experimental_get_feature_value_slicer",
     },
 )

@@ -20,7 +20,7 @@ from ..core.schema_index import SchemaIndex
 from ..kernels.feeding import Sink, feed
 
 
-class Part(NamedTuple):
+class SliceRows(NamedTuple):
     """The rows of one slice, in a block whose rows are grouped by slice."""
 
     slice: str
@@ -36,7 +36,7 @@ class Feeder:
         self._is_set_up = False
 
     def fill(
-        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[SliceRows]
     ) -> None:
         """`weights` has each weight feature's value for each row."""
         for name, first, end in parts:
@@ -50,7 +50,7 @@ class Feeder:
             self._add_batches(state, listed_batch(block), parts)
 
     def _add_columns(
-        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[Part]
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[SliceRows]
     ) -> None:
         is_whole, bounds = parts[0].slice == EVERYTHING, [p.first for p in parts] + [block.rows]
         orders = []
@@ -99,7 +99,7 @@ class Feeder:
             group = state.groups[subject] = {s.section: s for s in started if s is not None}
         return group
 
-    def _add_batches(self, state: State, batch: pa.RecordBatch, parts: list[Part]) -> None:
+    def _add_batches(self, state: State, batch: pa.RecordBatch, parts: list[SliceRows]) -> None:
         generators = self._options.generators or ()
         for generator in () if self._is_set_up else generators:
             generator.setup()

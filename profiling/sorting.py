@@ -10,7 +10,7 @@ import numpy as np
 from ..coders.blocks import Block
 from ..core.options import Rule
 from ..core.paths import FeaturePath
-from .survey import Checked
+from .checked import CheckedBlock
 
 
 class Reason(NamedTuple):
@@ -32,7 +32,7 @@ class SortedBlock:
     faults: list[tuple[Reason, np.ndarray]]
 
     @classmethod
-    def of(cls, checked: Checked, rules: Sequence[Rule]) -> "SortedBlock":
+    def of(cls, checked: CheckedBlock, rules: Sequence[Rule]) -> "SortedBlock":
         faults = [
             (Reason(c.path, c.anomaly, c.expected), rows) for c, rows in checked.faults(rules)
         ]

@@ -11,7 +11,7 @@ from ..accumulators.state import State
 from ..coders.reading import blocks_of
 from ..core.errors import OptionError
 from ..core.options import ReadOptions, StatsOptions
-from ..profiling.survey import Survey
+from ..profiling.profiler import Profiler
 
 
 def generate_statistics_from_dataframe(
@@ -22,13 +22,13 @@ def generate_statistics_from_dataframe(
         raise OptionError(f"n_jobs must be positive, or -1 for all cores, not {n_jobs}")
     threads = n_jobs if n_jobs > 0 else os.cpu_count() or 1
     options = stats_options or StatsOptions()
-    profiler = Survey(options).profiler
+    profiler = Profiler(options)
     blocks = list(blocks_of(dataframe, ReadOptions(), profiler.selection))
 
     def profile_share(first: int) -> State:
-        survey, state = Survey(options), profiler.new_state()
+        own, state = Profiler(options), profiler.new_state()
         for block in blocks[first::threads]:
-            survey.add(state, block)
+            own.add(state, block)
         return state
 
     with ThreadPoolExecutor(threads) as pool:

@@ -16,33 +16,33 @@ from ..coders.converting import Rejected, blocks_of_batch, to_blocks
 from ..core.errors import OptionError
 from ..core.options import StatsOptions
 from ..profiling.profile import Profile
-from ..profiling.survey import Survey
-from .accumulating import SurveyBlocks
+from ..profiling.profiler import Profiler
+from .accumulating import ProfileBlocks
 from .batching import BatchRecords, RecordList
 from .transform import Deferred, Transform, derived, tally
 
 # Its options may hold users' lambdas, which Beam's usual pickling of elements refuses.
-beam.coders.registry.register_coder(Survey, beam.coders.coders.CloudpickleCoder)
+beam.coders.registry.register_coder(Profiler, beam.coders.coders.CloudpickleCoder)
 
 
 class ProfileCombineFn(beam.CombineFn):
     """Combines RecordBatches into a Profile, for use with CombinePerKey and its like."""
 
     def __init__(self, options: StatsOptions | None = None) -> None:
-        self._own_survey = Survey(options or StatsOptions())
+        self._own_profiler = Profiler(options or StatsOptions())
 
-    def _survey(self, side: tuple[Survey, ...]) -> Survey:
-        """ComputeProfile passes its survey to each method, since that may be a side input."""
-        return side[0] if side else self._own_survey
+    def _profiler(self, side: tuple[Profiler, ...]) -> Profiler:
+        """ComputeProfile passes its profiler to each method, since that may be a side input."""
+        return side[0] if side else self._own_profiler
 
     def create_accumulator(self, *args: Any) -> State:
-        return self._survey(args).profiler.new_state()
+        return self._profiler(args).new_state()
 
     def add_input(self, state: State, rows: Any, *args: Any) -> State:
-        survey = self._survey(args)
-        selection = survey.profiler.selection
+        profiler = self._profiler(args)
+        selection = profiler.selection
         for block in [rows] if isinstance(rows, Block) else blocks_of_batch(rows, selection):
-            survey.add(state, block)
+            profiler.add(state, block)
         return state
 
     def merge_accumulators(self, states: Iterable[State], *args: Any) -> State:
@@ -52,7 +52,7 @@ class ProfileCombineFn(beam.CombineFn):
         return total
 
     def extract_output(self, state: State, *args: Any) -> Profile:
-        return Profile(self._survey(args).profiler.verify(state))
+        return Profile(self._profiler(args).verify(state))
 
 
 class _Profiling(Transform):
@@ -63,7 +63,7 @@ class _Profiling(Transform):
     schema: Schema | Deferred | None = None
 
     def _profile(self, rows: beam.PCollection) -> tuple[beam.PCollection, Any]:
-        """The profiles, and their survey as an argument of a ParDo."""
+        """The profiles, and their profiler as an argument of a ParDo."""
         options = self.options or StatsOptions()
         if options.schema is not None and self.schema is not None:
             raise OptionError("give the schema either in the options or beside them, not twice")
@@ -72,18 +72,18 @@ class _Profiling(Transform):
                 "session windows are not supported: they merge, and a batch cannot be split "
                 "between them; use fixed or sliding windows"
             )
-        survey = derived("MakeSurvey", partial(_survey, options), self.schema, Survey)
+        profiler = derived("MakeProfiler", partial(_profiler, options), self.schema, Profiler)
         blocks = (
             rows
             | "BatchRecords" >> beam.ParDo(BatchRecords(options.desired_batch_size))
-            | "ToBlocks" >> self._attempt(_blocks, survey, self._lenient).with_output_types(Block)
+            | "ToBlocks" >> self._attempt(_blocks, profiler, self._lenient).with_output_types(Block)
         )
         if rows.windowing.is_default():
-            state = (blocks | "Survey" >> SurveyBlocks(survey))["state"]
-            return state | "ToProfile" >> beam.Map(Profile).with_output_types(Profile), survey
+            state = (blocks | "Profiler" >> ProfileBlocks(profiler))["state"]
+            return state | "ToProfile" >> beam.Map(Profile).with_output_types(Profile), profiler
         # Merging in two levels would count twice under an accumulating trigger.
-        combine = beam.CombineGlobally(ProfileCombineFn(), survey).without_defaults()
-        return blocks | "Combine" >> combine, survey
+        combine = beam.CombineGlobally(ProfileCombineFn(), profiler).without_defaults()
+        return blocks | "Combine" >> combine, profiler
 
 
 class ComputeProfile(_Profiling):
@@ -99,24 +99,24 @@ class GenerateStatistics(_Profiling):
     def expand(
         self, rows: beam.PCollection[bytes | pa.RecordBatch]
     ) -> beam.PCollection[DatasetFeatureStatisticsList]:
-        profiles, survey = self._profile(rows)
-        return profiles | "ToStatistics" >> beam.Map(_statistics, survey)
+        profiles, profiler = self._profile(rows)
+        return profiles | "ToStatistics" >> beam.Map(_statistics, profiler)
 
 
-def _survey(options: StatsOptions, schema: Schema | None) -> Survey:
-    survey = Survey(options if schema is None else replace(options, schema=schema))
-    _ = survey.checklist  # Refuses an unknown environment.
-    return survey
+def _profiler(options: StatsOptions, schema: Schema | None) -> Profiler:
+    profiler = Profiler(options if schema is None else replace(options, schema=schema))
+    _ = profiler.checklist  # Refuses an unknown environment.
+    return profiler
 
 
-def _blocks(rows: Any, survey: Survey, lenient: bool) -> Iterable[Block | Rejected]:
+def _blocks(rows: Any, profiler: Profiler, lenient: bool) -> Iterable[Block | Rejected]:
     if isinstance(rows, Block):
         tally("profiled", rows.rows, rows.stored_bytes)
         return [rows]
     tally("profiled", len(rows), rows.nbytes)
     records = rows.records if isinstance(rows, RecordList) else rows
-    return to_blocks(records, survey.profiler.selection, lenient)
+    return to_blocks(records, profiler.selection, lenient)
 
 
-def _statistics(profile: Profile, survey: Any) -> DatasetFeatureStatisticsList:
-    return profile.statistics(survey.options)
+def _statistics(profile: Profile, profiler: Any) -> DatasetFeatureStatisticsList:
+    return profile.statistics(profiler.options)

@@ -55,9 +55,9 @@ def run(given: Arguments) -> int:
 
 
 def _check_stored(folders: list[str], options: StatsOptions, given: Arguments) -> int:
-    from ...accumulators.settings import Settings
     from ...checks.judge import judge
     from ...core.schema_index import SchemaIndex
+    from ...profiling.profiler import Profiler
     from ...reports.hiding import hidden, require_known
     from ...results.conclusion import load_baselines
     from ...results.folder import ResultsFolder
@@ -68,7 +68,7 @@ def _check_stored(folders: list[str], options: StatsOptions, given: Arguments) -
     baselines = load_baselines(validation, options)
     for folder in map(ResultsFolder, folders):
         state = folder.state()
-        Settings.of(options).require_within(state.settings, folder.folder)
+        Profiler(options).settings.require_within(state.settings, folder.folder)
         require_known(privacy, state.paths.union(SchemaIndex(options.schema).features))
         statistics = state.statistics(options)
         result = judge(statistics, state, options, baselines, validation.rules or ())

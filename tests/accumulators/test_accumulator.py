@@ -14,7 +14,7 @@ from beamgauge.accumulators.state import State
 from beamgauge.accumulators.storage import SECTIONS, encode
 from beamgauge.coders.arrow.sparse import block_from_batch
 from beamgauge.coders.records import Origins
-from beamgauge.profiling.survey import Survey
+from beamgauge.profiling.profiler import Profiler
 from support.schemas import schema_of
 from support.statistics import assert_alike
 
@@ -54,9 +54,9 @@ def make_batch(rng):
 
 def state_from(batch, first, end):
     origins = Origins.within("file", np.arange(first, end), "row")
-    survey = Survey(OPTIONS)
-    state = survey.profiler.new_state()
-    survey.add(state, block_from_batch(batch[first:end], origins))
+    profiler = Profiler(OPTIONS)
+    state = profiler.new_state()
+    profiler.add(state, block_from_batch(batch[first:end], origins))
     return state
 
 

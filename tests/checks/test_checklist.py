@@ -12,7 +12,7 @@ from beamgauge.checks.updating import Updater
 from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
 from beamgauge.core.errors import OptionError, SchemaError
-from beamgauge.profiling.survey import Survey
+from beamgauge.profiling.profiler import Profiler
 from beamgauge.schemas.edits import apply_edits
 from beamgauge.summaries.summary import observe
 from support.random_schemas import random_records, random_schema
@@ -33,10 +33,10 @@ def case(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_depends_on_where_a_block_ends(seed):
     records, schema, environment = case(seed)
-    survey = Survey(StatsOptions(schema=schema, environment=environment))
+    profiler = Profiler(StatsOptions(schema=schema, environment=environment))
     whole, single = (
         validate(
-            Profile(survey.run(decode_block(Records.of(part)) for part in parts)),
+            Profile(profiler.run(decode_block(Records.of(part)) for part in parts)),
             schema,
             environment=environment,
         )

@@ -30,7 +30,7 @@ with atheris.instrument_imports(include=["beamgauge"]):
     from beamgauge.core import files
     from beamgauge.core.kinds import Kind
     from beamgauge.core.options import Selection
-    from beamgauge.profiling.survey import Survey
+    from beamgauge.profiling.profiler import Profiler
 
 from support.records import Empty, example, frames
 from support.schemas import schema_of, state_from
@@ -51,7 +51,7 @@ def framing(data):
     for content in data, frames(data.split(SEPARATOR)):
         files.reading = lambda _, content=content: nullcontext(io.BytesIO(content))
         reader = TFRecord(bg.ReadOptions(on_bad_record="skip"), Selection())
-        Survey(bg.StatsOptions()).run(reader.read([Piece(files.File("file", len(content)))]))
+        Profiler(bg.StatsOptions()).run(reader.read([Piece(files.File("file", len(content)))]))
 
 
 def round_trip(decoder, encoder):

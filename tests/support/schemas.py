@@ -6,7 +6,7 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 from beamgauge import Profile, StatsOptions, validate
 from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
-from beamgauge.profiling.survey import Survey
+from beamgauge.profiling.profiler import Profiler
 
 
 def schema_of(text):
@@ -14,7 +14,7 @@ def schema_of(text):
 
 
 def state_from(records, **options):
-    return Survey(StatsOptions(**options)).run([decode_block(Records.of(records))])
+    return Profiler(StatsOptions(**options)).run([decode_block(Records.of(records))])
 
 
 def profile_of(records, **options):

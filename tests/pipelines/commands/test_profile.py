@@ -6,7 +6,7 @@ import pytest
 
 from beamgauge import StatsOptions, generate_statistics, load_statistics, write_records
 from beamgauge.coders.formats import planning, tfrecord
-from beamgauge.profiling.survey import Survey
+from beamgauge.profiling.profiler import Profiler
 from beamgauge.transforms import accumulating
 from support.records import example
 from support.statistics import assert_alike, features
@@ -37,7 +37,7 @@ def test_any_number_of_workers_gives_the_figures_of_one_pass(
 
 def test_the_pieces_of_one_file_are_read_at_the_same_time(one_file, cli, tmp_path, monkeypatch):
     """Beam does not promise that its in-memory workers are threads."""
-    both, met, add = threading.Barrier(2, timeout=30), set(), Survey.add
+    both, met, add = threading.Barrier(2, timeout=30), set(), Profiler.add
 
     def meet_and_add(*arguments):
         if threading.get_ident() not in met:
@@ -45,7 +45,7 @@ def test_the_pieces_of_one_file_are_read_at_the_same_time(one_file, cli, tmp_pat
             both.wait()
         return add(*arguments)
 
-    monkeypatch.setattr(Survey, "add", meet_and_add)
+    monkeypatch.setattr(Profiler, "add", meet_and_add)
     assert cli("profile", one_file, "-o", tmp_path / "out", "--workers", 2).status == 0
     assert len(met) == 2
 
