@@ -40,6 +40,7 @@ class ReadLog(Fields):
     """What was read, and what became of the part that was not counted."""
 
     section = "intake"
+    version = 2  # Version 1 has no partition columns.
 
     files: set[tuple[str, int]] = field(default_factory=set)  # Paths and sizes.
     unsampled: int = 0
@@ -47,6 +48,7 @@ class ReadLog(Fields):
     first_bad_records: list[Damage] = field(default_factory=list)
     bad_ranges: list[Damage] = field(default_factory=list)
     passed_over: set[FeaturePath] = field(default_factory=set)
+    partition_columns: set[FeaturePath] = field(default_factory=set)  # Those that paths gave.
 
     def add(self, block: Block) -> None:
         records = [damage for damage in block.damage if not damage.rest_of_file]
@@ -58,6 +60,7 @@ class ReadLog(Fields):
                 records,
                 [damage for damage in block.damage if damage.rest_of_file],
                 set(block.passed_over),
+                set(block.partition_columns),
             )
         )
 
@@ -69,3 +72,4 @@ class ReadLog(Fields):
         self.first_bad_records = first[:MOST_LISTED_RECORDS]
         self.bad_ranges = sorted([*self.bad_ranges, *other.bad_ranges])
         self.passed_over |= other.passed_over
+        self.partition_columns |= other.partition_columns

@@ -24,6 +24,7 @@ class Block:
     stored_bytes: int = 0  # How much of the files it took, before inflating.
     damage: tuple[Damage, ...] = ()
     passed_over: tuple[FeaturePath, ...] = ()  # Features that an allow-list left out.
+    partition_columns: frozenset[FeaturePath] = frozenset()  # Those that the file's path gave.
     unsampled: int | None = None  # The records that sampling left out, once it has been done.
 
     @cached_property

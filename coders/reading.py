@@ -47,7 +47,8 @@ def each_record(
     found = files.find(patterns)
     if position is not None and len(found) > 1:
         raise OptionError(f"a position is in one file, but {len(found):,} are given")
-    format_ = choose_format(found, replace(options, on_bad_record="skip"), Selection())
+    lenient = replace(options, on_bad_record="skip")
+    format_ = choose_format(found, lenient, Selection(partition_columns=True))
     pieces = [format_.piece_from(file, position or 0) for file in found]
     format_ = format_.settled(merge_looks(islice(format_.look(pieces), 1)))
     sought, skips = position, options.on_bad_record == "skip"

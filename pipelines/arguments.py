@@ -24,6 +24,8 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
         settings: dict[str, Any] = {"default": argparse.SUPPRESS}
         if type_ is bool:
             settings["action"] = "store_true"
+        elif type_ == bool | None:
+            settings["action"] = argparse.BooleanOptionalAction
         else:
             settings["metavar"] = field.metadata["metavar"] or "|".join(choices(type_)) or None
             about += f" (default: {field.default})" * (field.default not in (None, "", "auto"))

@@ -64,6 +64,7 @@ class Profiler:
             sample_rate=self.settings.sample_rate,
             sample_seed=self.options.sample_seed,
             schema=self.options.schema,
+            partition_columns=True,
         )
 
     def run(self, blocks: Iterable[Block]) -> State:

@@ -25,7 +25,7 @@ _URLS_AT_ONCE = 16
 def choose_format(inputs: Sequence[File], options: ReadOptions, selection: Selection) -> Format:
     """The format that the options name, or else the one that the files have."""
     if options.format != "auto":
-        return next(f for f in FORMATS if f.name == options.format)(options, selection)
+        return next(f for f in FORMATS if f.name == options.format)(options, selection, inputs)
     first_files: dict[type[Format], File] = {}
     for file, head in zip(inputs, _heads(inputs, options), strict=True):
         if format_ := next((f for f in FORMATS if head and f.recognizes(head)), None):
@@ -34,7 +34,7 @@ def choose_format(inputs: Sequence[File], options: ReadOptions, selection: Selec
         found = ", ".join(f"{file.path} is {f.name}" for f, file in first_files.items())
         raise DataError(f"the input mixes formats: {found}; name those of one format with a glob")
     # What nothing recognizes is most likely a damaged TFRecord file, and fails as one.
-    return next(iter(first_files), TFRecord)(options, selection)
+    return next(iter(first_files), TFRecord)(options, selection, inputs)
 
 
 def _heads(inputs: Sequence[File], options: ReadOptions) -> Iterator[bytes]:

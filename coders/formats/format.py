@@ -8,6 +8,7 @@ from ...core.files import File
 from ...core.options import ReadOptions, Selection
 from ...core.paths import FeaturePath
 from ..blocks import Block
+from .partitions import PartitionColumns
 
 BLOCK_BYTES = 6 << 20
 
@@ -29,8 +30,11 @@ class Format(ABC):
 
     name: ClassVar[str]
 
-    def __init__(self, options: ReadOptions, selection: Selection) -> None:
+    def __init__(
+        self, options: ReadOptions, selection: Selection, inputs: Sequence[File] = ()
+    ) -> None:
         self.options, self.selection = options, selection
+        self.partitions = PartitionColumns.of(inputs, options, selection)
 
     @classmethod
     @abstractmethod
@@ -53,9 +57,17 @@ class Format(ABC):
         """The format to read by, given the merged looks at all the input."""
         return self
 
-    @abstractmethod
     def read(self, pieces: Sequence[Piece]) -> Iterator[Block]:
-        """The pieces, in order. Damage is raised as a DataError, or carried by a block.
+        """The pieces, in order. Damage is raised as a DataError, or carried by a block."""
+        if not self.partitions:
+            yield from self.blocks(pieces)
+            return
+        for piece in pieces:
+            yield from self.partitions.add_to(self.blocks([piece]), piece.file.path)
+
+    @abstractmethod
+    def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
+        """What the pieces themselves hold.
 
         A reader may sample, if that saves work; blocks that it does not sample are sampled later.
         """

@@ -72,7 +72,7 @@ class TFRecord(Format):
             stream.seek(position)
             return Piece(file, position if self.recognizes(stream.read(HEADER_SIZE)) else 0)
 
-    def read(self, pieces: Sequence[Piece]) -> Iterator[Block]:
+    def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         pending: list[tuple[Piece, Run]] = []
         started: list[File] = []
         size = 0

@@ -26,6 +26,10 @@ class ReadOptions:
         "fail", "stop at an unreadable record, or set it aside, count it and go on"
     )
     max_record_bytes: Positive = option(64 << 20, "refuse a larger record", "N")
+    partition_columns: bool | None = option(
+        None,
+        "make a column of each key=value folder (default: yes, but not for what feeds a trainer)",
+    )
     encoding: str = option("utf-8", "the encoding of CSV and JSON Lines", "NAME")
     delimiter: str | None = option(
         None, "what separates the cells of CSV (default: comma, tab, semicolon or |)", "CHAR"
@@ -71,3 +75,4 @@ class Selection:
     sample_rate: float | None = None
     sample_seed: int = 0
     schema: Any = None  # Decides the types of a table's columns.
+    partition_columns: bool = False  # Whether it wants them all, unless the options say.

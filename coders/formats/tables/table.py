@@ -10,6 +10,7 @@ from typing import IO, NamedTuple, Self
 import pyarrow as pa
 
 from ....core.errors import DataError
+from ....core.files import File
 from ....core.kinds import NUMERIC, Kind
 from ....core.locations import Damage
 from ....core.options import ReadOptions, Selection
@@ -35,8 +36,10 @@ class Rows(NamedTuple):
 
 
 class Table(Format):
-    def __init__(self, options: ReadOptions, selection: Selection) -> None:
-        super().__init__(options, selection)
+    def __init__(
+        self, options: ReadOptions, selection: Selection, inputs: Sequence[File] = ()
+    ) -> None:
+        super().__init__(options, selection, inputs)
         self.kinds = declared_kinds(selection.schema)
 
     @property
@@ -81,7 +84,7 @@ class Table(Format):
         settled.kinds = kinds_of(look) | self.kinds
         return settled
 
-    def read(self, pieces: Sequence[Piece]) -> Iterator[Block]:
+    def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         retyping = Retyping(self.kinds, self.spelling)
         for piece in pieces:
             started = (piece.file,) * (piece.start == 0)
