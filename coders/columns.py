@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..core.kinds import Kind
+from ..core.logical_types import LogicalType
 from ..core.paths import FeaturePath
 
 Indices: TypeAlias = NDArray[np.int64]
@@ -65,16 +66,28 @@ class Strings:
         return self.to_arrow().to_pylist()
 
 
-def int64_array(numbers: np.ndarray) -> pa.Int64Array:
+def arrow_array(numbers: np.ndarray, is_valid: np.ndarray | None = None) -> pa.Array:
     """`pa.array` would do, but it imports pandas where that is installed."""
-    buffer = pa.py_buffer(np.ascontiguousarray(numbers, np.int64))
-    return pa.Array.from_buffers(pa.int64(), len(numbers), [None, buffer], 0)
+    validity = None if is_valid is None else pa.py_buffer(np.packbits(is_valid, bitorder="little"))
+    buffers = [validity, pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+
+
+def int64_array(numbers: np.ndarray) -> pa.Int64Array:
+    return arrow_array(np.asarray(numbers, np.int64))
 
 
 def numbers_of(array: pa.Array, dtype: type[np.number]) -> np.ndarray:
     """The memory of an array with no nulls. `to_numpy` would import pandas too."""
     start = np.dtype(dtype).itemsize * array.offset if len(array) else 0
     return np.frombuffer(array.buffers()[1] or b"", dtype, len(array), start)
+
+
+def present(array: pa.Array) -> Indices:
+    """Where the array is not null."""
+    if not array.null_count:
+        return np.arange(len(array))
+    return numbers_of(array.is_valid().cast(pa.uint8()), np.uint8).nonzero()[0]
 
 
 Values: TypeAlias = np.ndarray | Strings
@@ -115,6 +128,9 @@ class Column:
     kind: Kind
     levels: tuple[Level, ...]
     values: Values
+    logical_type: LogicalType | None = None
+    # What the values stand for, where they are the text of a time or the float nearest a decimal.
+    meanings: pa.Array | None = None
 
     built: Any = field(default=None, init=False)  # As kernels take it, if one of them made it.
 
@@ -127,7 +143,9 @@ class Column:
         return self.built.depth if self.built else len(self.levels)
 
     def replace(self, **changes: Any) -> "Column":
-        return replace(Column(self.path, self.kind, self.levels, self.values), **changes)
+        """Other values do not keep the logical type, unless it is given with them."""
+        kept = () if "values" in changes else (self.logical_type, self.meanings)
+        return replace(Column(self.path, self.kind, self.levels, self.values, *kept), **changes)
 
     def rows_of_lists(self, lists: Indices, depth: int = -1) -> Indices:
         """The rows that these lists, of the level at `depth`, belong to."""
@@ -160,7 +178,8 @@ class Column:
             levels.append(Level(np.repeat(np.arange(len(wanted)), counts), offsets_of(lengths)))
             wanted, slot_count = ranges(level.offsets[lists], lengths), level.items
         values = self.values[wanted] if len(self.values) else self.values
-        return Column(self.path, self.kind, tuple(levels), values)
+        meanings = None if self.meanings is None else self.meanings.take(int64_array(wanted))
+        return Column(self.path, self.kind, tuple(levels), values, self.logical_type, meanings)
 
 
 NO_VALUES = np.empty(0, np.int64)

@@ -14,9 +14,9 @@ from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
 from ...kernels import cells
 from ..blocks import Block
-from ..columns import Column, Indices, Level, Strings, Values, int64_array, numbers_of
+from ..columns import Column, Indices, Level, Strings, Values, int64_array, numbers_of, present
 from ..records import Origins
-from .sparse import LISTS, block_from_batch, plain, present, values_of
+from .sparse import LISTS, block_from_batch, plain, values_of
 
 _TYPES = {Kind.BYTES: pa.large_string(), Kind.FLOAT: pa.float64(), Kind.INT: pa.int64()}
 

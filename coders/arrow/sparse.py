@@ -9,10 +9,21 @@ import pyarrow.compute as pc
 
 from ...core.errors import DataError
 from ...core.kinds import Kind
+from ...core.logical_types import BOOLEAN, DATE, DURATION, TIME, LogicalType
 from ...core.paths import ROOT, SEQUENCE, FeaturePath, lineage
 from ...kernels.layout import MAX_DEPTH
 from ..blocks import Block
-from ..columns import NO_VALUES, Column, Indices, Level, Strings, Values, numbers_of, offsets_of
+from ..columns import (
+    NO_VALUES,
+    Column,
+    Indices,
+    Level,
+    Strings,
+    Values,
+    numbers_of,
+    offsets_of,
+    present,
+)
 from ..records import Origins
 
 LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
@@ -61,7 +72,9 @@ def _fields(
             continue
         levels, leaves = _unnest(path, array, rows)
         kind, values = values_of(path, leaves)
-        column = Column(path, kind, levels, values)
+        column = Column(path, kind, levels, values, logical_type_of(leaves.type))
+        if pa.types.is_decimal(leaves.type):
+            column.meanings = leaves
         yield column
         if kind == Kind.STRUCT:
             children = list(zip((f.name for f in leaves.type), leaves.flatten(), strict=True))
@@ -82,12 +95,6 @@ def plain(array: pa.Array) -> pa.Array:
     if array.type in (pa.string_view(), pa.binary_view()):
         return array.cast(pa.large_binary())
     return array
-
-
-def present(array: pa.Array) -> Indices:
-    if not array.null_count:
-        return np.arange(len(array))
-    return numbers_of(pc.indices_nonzero(array.is_valid()), np.int64)
 
 
 def _unnest(
@@ -114,6 +121,21 @@ def _unnest(
         levels.append(Level(slots, np.searchsorted(present(array), offsets)))
     levels[0] = Level(rows[levels[0].slots], levels[0].offsets)
     return tuple(levels), array.drop_null() if array.null_count else array
+
+
+def logical_type_of(type_: pa.DataType) -> LogicalType | None:
+    """That of the values which `values_of` gives."""
+    if pa.types.is_timestamp(type_):
+        return LogicalType("timestamp", "us", type_.tz or "")
+    if pa.types.is_decimal(type_):
+        return LogicalType("decimal", digits=max(type_.scale, 0))
+    if pa.types.is_boolean(type_):
+        return BOOLEAN
+    if pa.types.is_date(type_):
+        return DATE
+    if pa.types.is_time(type_):
+        return TIME
+    return DURATION if pa.types.is_duration(type_) else None
 
 
 def values_of(path: FeaturePath, array: pa.Array) -> tuple[Kind, Values]:

@@ -1,0 +1,1 @@
+"""Logical types: telling them, and reading values by them."""

@@ -1,0 +1,101 @@
+"""Text that spells booleans and times, read as the numbers that Arrow's own types give."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.logical_types import UNITS_PER_DAY, LogicalType
+from ..columns import Strings, numbers_of
+from ..patterns import matching
+from ..times import are_times
+
+_CLOCK = r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?"
+_OFFSET = r"( ?(Z|UTC|[-+]([01]\d|2[0-3])(:?[0-5]\d)?))"
+_DAY = r"\d{4}-\d\d-\d\d"
+_DAY_LENGTH = len("2024-01-31")
+
+
+class Parsed(NamedTuple):
+    numbers: np.ndarray  # 0 and 1, or a count of the type's unit.
+    fits: np.ndarray  # Whether each text is of the type. If not, its number means nothing.
+
+
+def is_spelt_out(logical_type: LogicalType) -> bool:
+    """Whether text of this type stands for a number."""
+    return logical_type.name in ("boolean", "date", "timestamp", "time")
+
+
+def parse(texts: Strings, logical_type: LogicalType) -> Parsed:
+    """A timestamp with no offset is in UTC, and one at midnight passes as a date."""
+    if logical_type.name == "boolean":
+        is_true = matching(texts, "(?i)^ *true *$")
+        return Parsed(is_true.astype(np.int64), is_true | matching(texts, "(?i)^ *false *$"))
+    microseconds, fits = _iso(texts, logical_type.name == "time")
+    if logical_type.format and len(others := np.flatnonzero(~fits)):
+        microseconds[others], fits[others] = _formatted(texts[others], logical_type.format)
+    day = UNITS_PER_DAY["us"]
+    if logical_type.name == "time":
+        microseconds %= day
+    if logical_type.name == "date":
+        fits &= microseconds % day == 0
+    if logical_type.unit == "ns":
+        return Parsed(microseconds * 1000, fits & (np.abs(microseconds) < 2**63 // 1000))
+    return Parsed(microseconds // (day // UNITS_PER_DAY[logical_type.unit]), fits)
+
+
+def has_offset(texts: Strings) -> np.ndarray:
+    """For each timestamp in ISO 8601, whether it names its zone."""
+    return matching(texts, f"{_CLOCK}{_OFFSET} *$")
+
+
+def _iso(texts: Strings, is_time_of_day: bool) -> Parsed:
+    array = _as_text(texts)
+    if is_time_of_day:
+        array = pc.replace_substring_regex(array, r"^ *(\d\d:)", r"1970-01-01T\1")
+    # Arrow reads a column quickly if it is clean, and has an offset everywhere or nowhere.
+    for zone in None, "UTC":
+        with suppress(pa.ArrowInvalid):
+            array[:1].cast(pa.timestamp("us", zone))  # A failure costs as much as it is long.
+            return Parsed(_microseconds(array, zone).copy(), np.ones(len(texts), bool))
+
+    texts = Strings.from_arrow(pc.ascii_trim_whitespace(array))
+    fits = matching(texts, f"^{_DAY}([T ]{_CLOCK}{_OFFSET}?)?$")
+    days = pc.binary_slice(texts.to_arrow(), 0, _DAY_LENGTH)
+    fits &= are_times(Strings.from_arrow(days), "%Y-%m-%d")
+    microseconds, is_zoned = np.zeros(len(texts), np.int64), has_offset(texts)
+    for zone, chosen in (None, fits & ~is_zoned), ("UTC", fits & is_zoned):
+        array = _as_text(texts[np.flatnonzero(chosen)])
+        for pattern, clean in (r"(\.\d{6})\d+", r"\1"), ("UTC$", "Z"), (" ([-+Z])", r"\1"):
+            array = pc.replace_substring_regex(array, pattern, clean)
+        microseconds[chosen] = _microseconds(array, zone)
+    return Parsed(microseconds, fits)
+
+
+def _formatted(texts: Strings, format_: str) -> Parsed:
+    """Arrow's strptime takes 30 February and lacks %f, so both are seen to here."""
+    texts = Strings.from_arrow(pc.ascii_trim_whitespace(_as_text(texts)))
+    fits = are_times(texts, format_).copy()
+    chosen = np.flatnonzero(fits)
+    array, microseconds = _as_text(texts[chosen]), np.zeros(len(texts), np.int64)
+    if "%f" in format_:
+        seconds = r"^(.*:\d\d?)[.,](\d+)(.*)$"
+        digits = pc.replace_substring_regex(array, f"{seconds}|^.*$", r"\2")
+        digits = pc.utf8_slice_codeunits(pc.ascii_rpad(digits, 6, "0"), 0, 6)
+        microseconds[chosen] = numbers_of(digits.cast(pa.int64()), np.int64)
+        array = pc.replace_substring_regex(array, seconds, r"\1\3")
+    times = pc.strptime(array, re.sub("[.,]%f", "", format_), "us", error_is_null=True)
+    fits[chosen] = numbers_of(times.is_valid().cast(pa.uint8()), np.uint8)
+    microseconds[fits] += numbers_of(times.drop_null(), np.int64)
+    return Parsed(microseconds, fits)
+
+
+def _as_text(texts: Strings) -> pa.Array:
+    return texts.to_arrow().view(pa.large_string())
+
+
+def _microseconds(array: pa.Array, zone: str | None) -> np.ndarray:
+    return numbers_of(array.cast(pa.timestamp("us", zone)), np.int64)
