@@ -16,10 +16,10 @@ from ..coders.blocks import Block
 from ..coders.columns import Indices, int64_array
 from ..coders.formats import choose_format
 from ..coders.formats.format import Format, Piece, merge_looks
+from ..coders.formats.lakes import find_inputs
 from ..coders.records import Origins
 from ..coders.tensors.adapter import Plan
 from ..coders.tensors.composite import Tensor
-from ..core import files
 from ..core.errors import DataError, OptionError
 from ..core.files import File, PathName
 from ..core.kinds import Kind
@@ -58,7 +58,7 @@ def iter_batches(
     if index >= count:
         raise OptionError(f"the shard's index counts from 0, so must be below {count}, not {index}")
     plan = Plan(schema, names)
-    inputs = files.find([pattern] if isinstance(pattern, str | PathLike) else pattern)
+    inputs = find_inputs([pattern] if isinstance(pattern, str | PathLike) else pattern)
     selection = Selection(only=frozenset(plan.columns), schema=schema)
     format_ = choose_format(inputs, read_options or ReadOptions(), selection)
     if Kind.NONE in plan.columns.values():  # A pass of its own, so that all shards agree on types.

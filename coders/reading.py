@@ -9,7 +9,6 @@ from typing import Any, Protocol, TypeAlias
 
 import pyarrow as pa
 
-from ..core import files
 from ..core.errors import DataError, OptionError, require
 from ..core.files import PathName
 from ..core.locations import Damage
@@ -18,6 +17,7 @@ from .arrow.tables import blocks_in_memory
 from .blocks import Block
 from .formats import choose_format
 from .formats.format import Piece, merge_looks
+from .formats.lakes import find_inputs
 
 
 class Tabular(Protocol):
@@ -32,7 +32,7 @@ Data: TypeAlias = Tabular | Iterable[pa.RecordBatch] | PathName | Sequence[PathN
 def read_blocks(
     patterns: Iterable[PathName], options: ReadOptions, selection: Selection
 ) -> Iterator[Block]:
-    found = files.find(patterns)
+    found = find_inputs(patterns)
     format_, pieces = choose_format(found, options, selection), list(map(Piece, found))
     return format_.settled(merge_looks(format_.look(pieces))).read(pieces)
 
@@ -44,7 +44,7 @@ def each_record(
 
     To be quick, it takes a table's types from the first block alone.
     """
-    found = files.find(patterns)
+    found = find_inputs(patterns)
     if position is not None and len(found) > 1:
         raise OptionError(f"a position is in one file, but {len(found):,} are given")
     lenient = replace(options, on_bad_record="skip")

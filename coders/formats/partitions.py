@@ -28,10 +28,14 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _PADDED_TO_TWO = re.compile(r"0[0-9]")
 
 
+def whole_path(path: str) -> str:
+    """Links are not followed: a file is in the folder where it was found."""
+    return path if files.is_url(path) else os.path.abspath(path)
+
+
 def partition_values(path: str) -> dict[str, str | None]:
     """The values in the folders of a file's whole path, outermost first, by their keys."""
-    whole = path if files.is_url(path) else os.path.abspath(path)
-    folders = filter(None, map(_FOLDER.fullmatch, whole.split("/")[:-1]))
+    folders = filter(None, map(_FOLDER.fullmatch, whole_path(path).split("/")[:-1]))
     return {
         _unescaped(folder[1]): None if folder[2] in _NO_VALUE else _unescaped(folder[2])
         for folder in folders
