@@ -14,12 +14,19 @@ from ..core.wording import listing
 from .accumulator import Accumulator, Group, Subject
 from .facts import ReadLog, Totals
 from .features import STATISTICS
+from .record_sample import RecordSample
 from .settings import Settings
 from .violations import RecordChecks
 
 MAGIC = b"beamgauge profile\n"
 VERSION = 1
-ACCUMULATORS: tuple[type[Accumulator], ...] = (*STATISTICS, Totals, ReadLog, RecordChecks)
+ACCUMULATORS: tuple[type[Accumulator], ...] = (
+    *STATISTICS,
+    Totals,
+    ReadLog,
+    RecordChecks,
+    RecordSample,
+)
 SECTIONS = {kind.section: kind for kind in ACCUMULATORS if kind.stored}
 
 _CONTRADICTIONS = (

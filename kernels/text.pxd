@@ -14,8 +14,12 @@ cdef extern from "machine.h" nogil:
 
 
 cdef inline uint64_t hash_text(const uint8_t* at, int64_t size) noexcept nogil:
+    return seeded_hash(at, size, 0x243F6A8885A308D3ULL)
+
+
+cdef inline uint64_t seeded_hash(const uint8_t* at, int64_t size, uint64_t seed) noexcept nogil:
     # Stored profiles depend on this function: changing it changes their format.
-    cdef uint64_t state = 0x243F6A8885A308D3ULL ^ <uint64_t>size * 0x9E3779B97F4A7C15ULL
+    cdef uint64_t state = seed ^ <uint64_t>size * 0x9E3779B97F4A7C15ULL
     cdef uint64_t head = 0, tail = 0
     while size > 16:
         state = fold(load64(at) ^ 0xA4093822299F31D1ULL, load64(at + 8) ^ state)

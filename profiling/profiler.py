@@ -9,6 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from ..accumulators.accumulator import EVERYTHING, Subject
+from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
 from ..accumulators.state import State
 from ..checks.checklist import Checklist
@@ -89,6 +90,7 @@ class Profiler:
 
         block = self._allowed_part(block)
         state.read_log.add(block)
+        state.get(Subject(), RecordSample).add(block)
         self._feeder.fill(state, block, weights, [SliceRows(EVERYTHING, 0, block.rows)])
         if slices:
             self._fill_slices(state, block, weights, slices)

@@ -1,0 +1,3 @@
+import numpy as np
+
+def first_equal(hashes: np.ndarray) -> np.ndarray: ...
