@@ -18,11 +18,12 @@ from ...core.locations import Damage, Location
 from ...core.options import ReadOptions, Selection
 from ...kernels.framing import FOOTER_SIZE, HEADER_SIZE, declared_length, find_frames, make_frames
 from ..blocks import Block
-from ..columns import Indices
+from ..columns import NO_VALUES, Indices
 from ..decoding import decode_block
 from ..records import Origins, Records
 from ..sampling import sample_by_location
 from .compression import Readable, compress, compression_of, fill, inflated
+from .foreign import SIGNATURE_BYTES, foreign_file, foreign_message
 from .format import BLOCK_BYTES, Format, Piece, head_of
 
 FRAME_SIZE = HEADER_SIZE + FOOTER_SIZE
@@ -78,7 +79,7 @@ class TFRecord(Format):
         size = 0
         for piece in pieces:
             started += [piece.file] * (piece.start == 0)
-            for run in self.runs(piece):
+            for run in self._runs_of_examples(piece):
                 pending.append((piece, run))
                 size += len(run.records.data)
                 if size >= BLOCK_BYTES // 2 or run.damage:
@@ -86,6 +87,19 @@ class TFRecord(Format):
                     pending, started, size = [], [], 0
         if pending:
             yield self._block(pending, started)
+
+    def _runs_of_examples(self, piece: Piece) -> Iterator[Run]:
+        """A file's first record shows if it holds another message. That is damage to all of it."""
+        is_due = piece.start == 0 and self.selection.only != frozenset()
+        for run in self.runs(piece):
+            if is_due and len(run.records):
+                is_due = False
+                [first] = run.records.take(np.zeros(1, np.int64)).tolist()
+                if cause := foreign_message(first):
+                    damage = Damage(Location(piece.file.path, 0), cause, True, piece.end)
+                    yield Run(run.records.take(NO_VALUES), NO_VALUES, [damage], run.stored_bytes)
+                    return
+            yield run
 
     def _block(self, runs: list[tuple[Piece, Run]], started: list[File]) -> Block:
         records = Records.concat([run.records for _, run in runs])
@@ -153,6 +167,8 @@ class TFRecord(Format):
                 for a, b in zip(bounds[corrupt].tolist(), bounds[corrupt + 1].tolist(), strict=True)
             ]
             cause = self._obstacle(len(rest), length, after, size) or cause
+            if not after and length is None:
+                cause = foreign_file(rest[:SIGNATURE_BYTES].tobytes()) or cause
             if is_last and len(rest):
                 cause = cause or "the file is truncated: it ends inside a record"
             if cause:

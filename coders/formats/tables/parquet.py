@@ -7,18 +7,19 @@ from tempfile import TemporaryFile
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ....core import files
 from ....core.files import File
 from ....core.locations import Damage, Location
-from ...arrow.tables import MOST_ROWS, without_unnamed_index
+from ...arrow.tables import without_unnamed_index
 from ...columns import Indices, offsets_of
 from ..compression import BrokenStream, inflated
-from ..format import BLOCK_BYTES, Piece
+from ..foreign import SIGNATURE_BYTES, foreign_file
+from ..format import Piece
+from .row_groups import RowGroups
 from .table import Rows, Table
 
-_BUFFER_BYTES = 1 << 18  # For each column; without it, a row group is read whole.
+_BUFFER_BYTES = 1 << 18
 _UNREADABLE = pa.ArrowException, OSError, UnicodeDecodeError
 
 
@@ -43,61 +44,62 @@ class Parquet(Table):
         return Piece(file, group, None, int(firsts[group]))
 
     def specimens(self, piece: Piece) -> Iterator[Rows]:
-        with suppress(BrokenStream), self._opened(piece.file) as table:
-            arrays = [pa.nulls(0, field.type) for field in table.schema_arrow]
-            batch = pa.RecordBatch.from_arrays(arrays, table.schema_arrow.names)
-            yield Rows(without_unnamed_index(batch))
+        with suppress(BrokenStream), self._opened(piece.file) as opened:
+            schema = opened.table.schema_arrow
+            arrays = [pa.nulls(0, field.type) for field in schema]
+            yield Rows(without_unnamed_index(pa.RecordBatch.from_arrays(arrays, schema.names)))
 
     def rows(self, piece: Piece) -> Iterator[Rows]:
         first = piece.first_row
         try:
-            with self._opened(piece.file) as table:
-                for group in range(table.num_row_groups)[piece.start : piece.end]:
-                    yield from self._group(piece.file, table, group, first)
-                    first += table.metadata.row_group(group).num_rows
+            with self._opened(piece.file) as opened:
+                for group in range(len(opened.group_sizes))[piece.start : piece.end]:
+                    yield from self._group(piece.file, opened, group, first)
+                    first += opened.group_sizes[group]
         except BrokenStream as broken:
             damage = Damage(Location(piece.file.path, 0, "row"), str(broken), rest_of_file=True)
-            yield Rows(damage=[damage] * bool(piece.file.size))
+            yield Rows(damage=[damage] if piece.file.size else [])
         else:
-            yield from self.specimens(piece) if first == piece.first_row else ()
+            if first == piece.first_row:
+                yield from self.specimens(piece)
 
-    def _group(self, file: File, table: pq.ParquetFile, group: int, at: int) -> Iterator[Rows]:
-        about = table.metadata.row_group(group)
-        # Encoded values can be far smaller than they are in memory.
-        values = sum(about.column(i).num_values for i in range(about.num_columns))
-        size = max(about.total_byte_size, 8 * values, 1)
-        step = min(max(about.num_rows * BLOCK_BYTES // size, 1), MOST_ROWS)
-        end, names = at + about.num_rows, table.schema_arrow.names
+    def _group(self, file: File, opened: RowGroups, group: int, at: int) -> Iterator[Rows]:
+        end, names = at + opened.group_sizes[group], opened.names
         unread = self._unread(names)
         columns = [name for name in names if name not in unread] if unread else None
         try:
-            for batch in table.iter_batches(step, [group], columns, use_threads=False):
-                for name in unread:  # To be known as passed over.
-                    batch = batch.append_column(name, pa.nulls(len(batch)))
-                stored = file.size * len(batch) // table.metadata.num_rows
+            for batch in opened.batches(group, columns):
+                if unread:  # They are to be known as passed over.
+                    arrays = batch.columns + [pa.nulls(len(batch))] * len(unread)
+                    batch = pa.RecordBatch.from_arrays(arrays, batch.schema.names + list(unread))
+                stored = file.size * len(batch) // opened.rows
                 yield Rows(without_unnamed_index(batch), at + np.arange(len(batch)), (), stored)
                 at += len(batch)
         except _UNREADABLE as error:
             cause = f"the row group that ends at row {end - 1} is damaged ({_words(error)})"
+            if "decrypt" in str(error):
+                cause = "the file has encrypted columns; decrypt it, or list the other features"
             yield Rows(damage=[Damage(Location(file.path, at, "row"), cause, True, end)])
 
-    def _unread(self, names: list[str]) -> list[str]:
-        """Under a schema rows may be quarantined, which takes all their columns."""
+    def _unread(self, names: list[str]) -> dict[str, None]:
+        """In order. Under a schema rows may be quarantined, which takes all their columns."""
         only = self.selection.only
         if only is None or self.selection.schema is not None:
-            return []
+            return {}
         wanted = {path[0] for path in only}
-        return [name for name in names if name not in wanted] if wanted & set(names) else []
+        if wanted.isdisjoint(names):
+            return {}
+        return dict.fromkeys(name for name in names if name not in wanted)
 
     def _first_rows(self, file: File) -> Indices:
         """Of each row group, and then of the end. A damaged file counts as having no groups."""
         sizes = []
-        with suppress(BrokenStream), self._opened(file) as table:
-            sizes = [table.metadata.row_group(i).num_rows for i in range(table.num_row_groups)]
+        with suppress(BrokenStream), self._opened(file) as opened:
+            sizes = opened.group_sizes
         return offsets_of(np.array(sizes, np.int64))
 
     @contextmanager
-    def _opened(self, file: File) -> Iterator[pq.ParquetFile]:
+    def _opened(self, file: File) -> Iterator[RowGroups]:
         """Parquet is read from its end, so a compressed file is inflated to the disk first."""
         with files.reading(file.path) as stream, ExitStack() as stack:
             if (compression := self.compression(stream)) != "none":
@@ -106,17 +108,12 @@ class Parquet(Table):
                 while size := source.readinto(buffer):
                     stream.write(buffer[:size])
             try:
-                table = pq.ParquetFile(
-                    stream,
-                    buffer_size=_BUFFER_BYTES,
-                    pre_buffer=False,
-                    page_checksum_verification=True,
-                )
+                opened = RowGroups(stream)
             except _UNREADABLE as error:
-                raise BrokenStream(
-                    f"the file is truncated, or is not Parquet ({_words(error)})"
-                ) from None
-            yield table
+                stream.seek(0)
+                cause = f"the file is truncated, or is not Parquet ({_words(error)})"
+                raise BrokenStream(foreign_file(stream.read(SIGNATURE_BYTES)) or cause) from None
+            yield opened
 
 
 def _words(error: Exception) -> str:

@@ -1,4 +1,3 @@
-import bz2
 import gzip
 import io
 import random
@@ -131,6 +130,6 @@ def test_the_limit_on_record_size_can_be_raised(form, tmp_path):
 
 
 def test_a_file_of_no_known_format_is_told_which_there_are(tmp_path):
-    (tmp_path / "trips.csv.bz2").write_bytes(bz2.compress(b"fare\n7.25\n"))
+    (tmp_path / "noise").write_bytes(bytes(range(40)))
     with pytest.raises(DataError, match=r"not a TFRecord file.*CSV, plain or in gzip"):
-        generate_statistics(tmp_path / "trips.csv.bz2")
+        generate_statistics(tmp_path / "noise")

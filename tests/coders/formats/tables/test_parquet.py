@@ -4,10 +4,13 @@ import io
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyarrow.parquet import encryption
 
 from beamgauge.coders.formats import choose_format
+from beamgauge.coders.formats.tables import row_groups
 from beamgauge.core import files
 from beamgauge.core.errors import DataError
+from beamgauge.core.kinds import Kind
 from beamgauge.core.options import ReadOptions, Selection
 from beamgauge.core.paths import FeaturePath
 from support.tables import contents, damage, read, typed, values
@@ -78,3 +81,75 @@ def test_mixed_formats_are_refused(saved):
     saved(parquet(n=[1]))
     with pytest.raises(DataError, match=r"mixes formats: .*part-0 is parquet, .*part-1 is csv"):
         read(saved("n\n1\n").parent)
+
+
+def test_rows_are_counted_by_row_group_whatever_the_footer_says(saved):
+    content = parquet(n=range(6))
+    total = b"\x16\x0c\x19\x1c"  # Thrift for 6 rows, and then a list of one row group.
+    content = content.replace(total, b"\x16\x00\x19\x1c")
+    assert pq.read_metadata(io.BytesIO(content)).num_rows == 0
+    assert values(read(saved(content))) == {"n INT": list(range(6))}
+
+
+LONG = pa.array(["a" * 2000, "b" * 2000, None] * 100)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        LONG,
+        LONG.cast(pa.large_string()),
+        LONG.cast(pa.binary()),
+        LONG.dictionary_encode(),
+        pa.LargeListArray.from_arrays(range(0, 301, 3), LONG),
+        pa.FixedSizeListArray.from_arrays(pa.array(["a" * 2000] * 300), 3),
+        pa.StructArray.from_arrays([LONG], ["inner"]),
+        pa.MapArray.from_arrays(range(301), ["key"] * 300, LONG),
+    ],
+    ids=lambda column: str(column.type),
+)
+def test_a_block_is_bounded_however_well_its_dictionary_packs_it(tmp_path, monkeypatch, column):
+    monkeypatch.setattr(row_groups, "BLOCK_BYTES", 20_000)
+    pq.write_table(pa.table({"text": column}), tmp_path / "part")
+    blocks = read(tmp_path)
+    texts = [c.values for block in blocks for c in block.columns if c.kind == Kind.BYTES]
+    assert max(text.offsets[-1] - text.offsets[0] for text in texts) <= 41_000
+    assert pa.Table.from_batches([block.raw for block in blocks]) == pq.read_table(tmp_path)
+
+
+@pytest.mark.parametrize("type_", [pa.string_view(), pa.list_(pa.string_view()), pa.json_()])
+def test_views_and_extensions_keep_their_types(saved, type_):
+    [block] = read(saved(parquet(text=pa.array([None], type_))))
+    assert block.raw["text"].type == type_
+
+
+class Keys(encryption.KmsClient):
+    def __init__(self, _):
+        super().__init__()
+
+    def wrap_key(self, key, _):
+        return key.hex()
+
+
+def encrypted(plaintext_footer):
+    settings = encryption.EncryptionConfiguration(
+        footer_key="f", column_keys={"c": ["secret"]}, plaintext_footer=plaintext_footer
+    )
+    keys = encryption.CryptoFactory(Keys).file_encryption_properties(
+        encryption.KmsConnectionConfig(), settings
+    )
+    out = io.BytesIO()
+    pq.write_table(pa.table({"n": [1], "secret": [2]}), out, encryption_properties=keys)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("format_", ["auto", "parquet"])
+@pytest.mark.parametrize("plaintext_footer", [False, True])
+def test_encryption_is_named(saved, plaintext_footer, format_):
+    with pytest.raises(DataError, match=r"part-0, .*encrypted"):
+        read(saved(encrypted(plaintext_footer)), format=format_)
+
+
+def test_the_plain_columns_of_an_encrypted_file_can_be_read(saved):
+    blocks = read(saved(encrypted(True)), only=frozenset([FeaturePath(["n"])]))
+    assert values(blocks) == {"n INT": [1]}
