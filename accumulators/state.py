@@ -104,16 +104,6 @@ class State:
                         mine[section] = accumulator.copy() if copy else accumulator
         return self
 
-    def join(self, part: "State") -> None:
-        """Take in one of the parts of a split, which stays as it is. Few of them overlap."""
-        for subject, theirs in part.groups.items():
-            mine = self.groups.setdefault(subject, {})
-            for section, accumulator in theirs.items():
-                if section in mine:
-                    accumulator = accumulator.copy()
-                    accumulator.merge(mine[section])
-                mine[section] = accumulator
-
     def split(self, parts: int) -> Iterator[tuple[int, "State"]]:
         """Become numbered parts, by a hash of slice and feature that is the same on every worker.
 

@@ -18,7 +18,7 @@ from ..core.wording import count, listing
 from ..dataspec.describing import describe
 from ..dataspec.guides import CATEGORIES, TYPES, Guidance, Guide
 from ..dataspec.messages import ColumnGuide, ColumnType
-from ..dataspec.summary import DataSpecState
+from ..dataspec.state import DataSpecState
 
 
 def infer_dataspec(
@@ -68,10 +68,10 @@ def dataspec_from_columns(
 
 
 def _dataspec(blocks: Iterable[Block], guidance: Guidance) -> Any:
-    summary = DataSpecState()
+    state = DataSpecState()
     for block in blocks:
-        summary.add(block, guidance)
-    return describe(summary, guidance)
+        state.add(block, guidance)
+    return describe(state, guidance)
 
 
 def _type(name: str, type_name: str) -> ColumnType:

@@ -9,15 +9,15 @@ import tempfile
 import time
 from pathlib import Path
 
-import apache_beam as beam
 import numpy as np
 import pyarrow as pa
 
-from beamgauge import ExampleEncoder, ReadOptions, StatsOptions, write_records
-from beamgauge.accumulators.state import State
-from beamgauge.coders.reading import read_blocks
+from beamgauge import ExampleEncoder, StatsOptions, write_records
+from beamgauge.core.progress import Reporter
+from beamgauge.jobs.job import Job
+from beamgauge.jobs.planning import Source
+from beamgauge.jobs.stages import run_in_threads
 from beamgauge.profiling.profiler import Profiler
-from beamgauge.transforms.accumulating import _Accumulate
 
 RECORDS_IN_A_FILE = 400
 
@@ -42,16 +42,16 @@ def main() -> None:
     parser.add_argument("--features", type=int, default=10_000)
     parser.add_argument("--megabytes", type=int, default=1000)
     given = parser.parse_args()
-    profiler, step = Profiler(StatsOptions()), _Accumulate(None)
-    encode = beam.coders.registry.get_coder(State).encode
+    profiler = Profiler(StatsOptions())
     with tempfile.TemporaryDirectory() as folder:
         size = write_task(Path(folder), given.features, given.megabytes * 1e6)
-        before, parts = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, []
-        start = time.process_time()
-        step.start_bundle()
-        for block in read_blocks([folder], ReadOptions(), profiler.selection):
-            parts += [len(encode(part)) for _, part in step.process(block, profiler)]
-        parts += [len(encode(part.value[1])) for part in step.finish_bundle()]
+        before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+        job = Job([Source([folder])], profiler, finish=print)
+        tasks, read = (
+            run_in_threads(job.planning(1, Reporter()), job.start(), 1),
+            job.work(Reporter())[0],
+        )
+        parts = [len(part.parcel) for _, task in tasks for _, part in read.run([task])]
     print(f"read      {size / 1e6:8.0f} MB in {time.process_time() - start:.1f} s of CPU")
     print(f"shuffled  {sum(parts) / 1e6:8.0f} MB in {len(parts)} parts")
     print(f"largest   {max(parts) / 1e6:8.1f} MB")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import pyarrow as pa
 
 from ..core.files import File
@@ -56,10 +57,14 @@ class Block:
         return None
 
     def take(self, rows: Indices) -> "Block":
+        if len(rows) and (np.diff(rows) == 1).all():
+            columns = [column.slice(int(rows[0]), int(rows[-1]) + 1) for column in self.columns]
+        else:
+            columns = [column.take(rows, self.rows) for column in self.columns]
         return replace(
             self,
             rows=len(rows),
-            columns=[column.take(rows, self.rows) for column in self.columns],
+            columns=columns,
             raw=self.take_raw(rows),
             origins=self.origins and self.origins.take(rows),
         )

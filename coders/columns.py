@@ -181,6 +181,22 @@ class Column:
         meanings = None if self.meanings is None else self.meanings.take(int64_array(wanted))
         return Column(self.path, self.kind, tuple(levels), values, self.logical_type, meanings)
 
+    def slice(self, first: int, end: int) -> "Column":
+        """A run of rows, at a cost that follows their number and not the column's size."""
+        levels = []
+        for slots, offsets in self.levels:
+            low, high = slots.searchsorted((first, end))
+            levels.append(Level(slots[low:high] - first, offsets[low : high + 1] - offsets[low]))
+            first, end = int(offsets[low]), int(offsets[high])
+        values = self.values
+        if isinstance(values, Strings):
+            bounds = values.offsets[first : end + 1]
+            values = Strings(bounds - bounds[0], values.data[bounds[0] : bounds[-1]])
+        else:
+            values = values[first:end]
+        meanings = None if self.meanings is None else self.meanings[first:end]
+        return Column(self.path, self.kind, tuple(levels), values, self.logical_type, meanings)
+
 
 NO_VALUES = np.empty(0, np.int64)
 

@@ -19,3 +19,13 @@ class Progress:
 
 
 PROGRESS = Progress()
+
+
+class Reporter:
+    """Tells of a job's reading. It is sent to workers; this one tells only their own process."""
+
+    def expect(self, total_bytes: int) -> None:
+        PROGRESS.expect(total_bytes)
+
+    def advance(self, stored_bytes: int, records: int) -> None:
+        PROGRESS.advance(stored_bytes, records)

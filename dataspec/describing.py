@@ -1,4 +1,4 @@
-"""A finished summary to its dataspec."""
+"""A finished state to its dataspec."""
 
 import math
 import warnings
@@ -16,20 +16,20 @@ from .boundaries import boundaries
 from .features import Feature
 from .guides import CATEGORIES, Guidance
 from .messages import ColumnSpec, ColumnType, DataSpecification
-from .summary import DataSpecState
+from .state import DataSpecState
 from .vocabulary import vocabulary
 
 # A feature of several kinds has the first of these that it has.
 _DTYPES = {Kind.BYTES: "DTYPE_BYTES", Kind.FLOAT: "DTYPE_FLOAT32", Kind.INT: "DTYPE_INT64"}
 
 
-def describe(summary: DataSpecState, guidance: Guidance) -> Any:
-    guidance.check_names({*summary.features, *summary.ignored})
-    if summary.damaged:
-        places = count(summary.damaged, "damaged place")
-        warnings.warn(f"passed over {places}, first {summary.first_damage}", stacklevel=2)
-    dataspec = DataSpecification(created_num_rows=summary.rows)
-    columns = [_Column(name, summary, guidance) for name in sorted(summary.features)]
+def describe(state: DataSpecState, guidance: Guidance) -> Any:
+    guidance.check_names({*state.features, *state.ignored})
+    if state.damaged:
+        places = count(state.damaged, "damaged place")
+        warnings.warn(f"passed over {places}, first {state.first_damage}", stacklevel=2)
+    dataspec = DataSpecification(created_num_rows=state.rows)
+    columns = [_Column(name, state, guidance) for name in sorted(state.features)]
     dataspec.columns.extend(c.spec() for c in columns if c.type and not c.is_unstacked)
     for column in columns:
         if column.is_unstacked:
@@ -41,8 +41,8 @@ def describe(summary: DataSpecState, guidance: Guidance) -> Any:
 
 
 class _Column:
-    def __init__(self, name: str, summary: DataSpecState, guidance: Guidance) -> None:
-        self._name, self._summary, self._feature = name, summary, summary.features[name]
+    def __init__(self, name: str, state: DataSpecState, guidance: Guidance) -> None:
+        self._name, self._state, self._feature = name, state, state.features[name]
         self._guide, self._whole_guide = guidance.of(name), guidance.guide
         found = self._guide.type or self._detect()
         unstacks = self._whole_guide.unstack_numerical_set_as_numericals
@@ -81,14 +81,14 @@ class _Column:
         if self.type in (ColumnType.NUMERICAL, ColumnType.DISCRETIZED_NUMERICAL):
             [moments] = feature.moments or [Moments(False)]
             present = int(moments.weight)
-            self._describe_numbers(spec, moments, self._summary.numbers[self._name])
+            self._describe_numbers(spec, moments, self._state.numbers[self._name])
         elif self.type == ColumnType.NUMERICAL_SET:  # No learner reads its statistics.
             _set(spec.numerical, mean=0, min_value=0, max_value=0, standard_deviation=0)
         elif self.type == ColumnType.BOOLEAN:
             _set_counts(spec.boolean, count_true=feature.trues, count_false=present - feature.trues)
         elif self.type in CATEGORIES:
             present = feature.filled if self.type == ColumnType.CATEGORICAL else present
-            self._describe_categories(spec.categorical, self._summary.rows - present)
+            self._describe_categories(spec.categorical, self._state.rows - present)
         if self.type == ColumnType.DISCRETIZED_NUMERICAL:
             bins = guide.discretized_numerical
             _set(
@@ -98,7 +98,7 @@ class _Column:
             )
         if guide.type == ColumnType.CATEGORICAL_SET and guide.HasField("tokenizer"):
             spec.tokenizer.CopyFrom(guide.tokenizer.tokenizer)
-        _set_counts(spec, count_nas=self._summary.rows - present)
+        _set_counts(spec, count_nas=self._state.rows - present)
         return spec
 
     def unstack(self, dataspec: Any) -> None:
@@ -113,7 +113,7 @@ class _Column:
             name = f"{self._name}__{position:05}"
             spec = dataspec.columns.add(type=self._numerical, name=name, is_unstacked=True)
             self._describe_numbers(spec, moments, ValueCounts())
-            _set_counts(spec, count_nas=self._summary.rows - int(moments.weight))
+            _set_counts(spec, count_nas=self._state.rows - int(moments.weight))
 
     def _describe_numbers(self, spec: Any, moments: Moments, counts: ValueCounts) -> None:
         mean, deviation = (moments.mean, moments.deviation) if moments.weight else [math.nan] * 2
@@ -140,7 +140,7 @@ class _Column:
         if limits.is_already_integerized or self._is_index_set:
             self._describe_indices(spec)
         else:
-            counted = self._summary.categories[self._name]
+            counted = self._state.categories[self._name]
             items = vocabulary(counted, self._feature.occurrences, limits)
             _describe_items(spec, items)
         if limits.HasField("override_most_frequent_item"):

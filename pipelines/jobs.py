@@ -1,30 +1,49 @@
-"""The pipeline of `profile` and `validate`: one pass, and then a worker publishes the results."""
+"""The job of `profile` and `validate`: one pass, and then a worker publishes the results."""
 
-import apache_beam as beam
+from collections.abc import Iterable, Sequence
+from functools import partial
 
-from ..core.options import ReadOptions
-from ..core.paths import as_path
+from ..core.options import ReadOptions, Rule
+from ..core.paths import FeaturePath
+from ..jobs.job import Collected, Collector, DataSet, Job
+from ..jobs.keys import Key
+from ..jobs.planning import Source
+from ..profiling.checked import CheckedBlock
 from ..profiling.profiler import Profiler
+from ..profiling.sorting import SortedBlock
 from ..results.conclusion import Conclusion
-from ..transforms.accumulating import ProfileBlocks
-from ..transforms.quarantining import WriteDrafts
-from ..transforms.sources import ReadBlocks
+from ..results.publishing import Shard
+from ..results.quarantine import Quarantine
 
 
-def build_job(pipeline: beam.Pipeline, conclusion: Conclusion, reading: ReadOptions) -> None:
-    options, validation = conclusion.options, conclusion.validation
-    profiler = Profiler(options)
-    rules = (validation.rules or ()) if validation and validation.quarantine else None
-    profiled = (
-        pipeline
-        | "Read" >> ReadBlocks(conclusion.inputs, reading, profiler.selection)
-        | "Profiler" >> ProfileBlocks(profiler, rules)
-    )
-    shards = []
-    if rules is not None:
-        id_path = as_path(options.id_feature) if options.id_feature else None
-        drafts = profiled["sorted"] | "Quarantine" >> beam.ParDo(
-            WriteDrafts(conclusion.output, id_path)
-        )
-        shards = beam.pvalue.AsList(drafts)
-    _ = profiled["state"] | "Publish" >> beam.Map(lambda *done: conclusion.publish(*done), shards)
+def results_job(run: Conclusion, reading: ReadOptions) -> Job:
+    profiler, collectors = Profiler(run.options), {}
+    if run.validation and run.validation.quarantine:
+        rules = run.validation.rules or ()
+        collectors["shards"] = partial(DraftShards, run.output, rules, profiler.id_path)
+    return Job([Source(run.inputs, reading)], profiler, partial(_publish, run), None, collectors)
+
+
+def _publish(run: Conclusion, data: DataSet) -> None:
+    shards = [shard for part in data.collected["shards"] for shard in part]
+    run.publish(data.state, shards)
+
+
+class DraftShards(Collector):
+    """Writes a task's share of the quarantine. A failed attempt's drafts are never named."""
+
+    def __init__(self, staging: str, rules: Sequence[Rule], id_path: FeaturePath | None) -> None:
+        self._staging, self._rules, self._id_path = staging, rules, id_path
+        self._quarantines: dict[Key, Quarantine] = {}
+
+    def add(self, key: Key, checked: CheckedBlock) -> Iterable[Collected]:
+        if key not in self._quarantines:
+            self._quarantines[key] = Quarantine(self._staging, self._id_path)
+        self._quarantines[key].write(SortedBlock.of(checked, self._rules))
+        return ()
+
+    def close(self) -> Iterable[Collected]:
+        return [(key, 0, list(drafts.close())) for key, drafts in self._quarantines.items()]
+
+    def merge(self, values: Iterable[list[Shard]]) -> list[Shard]:
+        return [shard for shards in values for shard in shards]

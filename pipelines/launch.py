@@ -9,11 +9,14 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import BeamgaugeError, OptionError
 from . import staging
 from .runners import RunOptions
+
+if TYPE_CHECKING:
+    from ..jobs.job import Job
 
 # With these Beam writes the job out or drops it, and then reports that it is done.
 _SUBMIT_NOTHING = "dry_run", "template_location", "output_executable_path"
@@ -25,6 +28,17 @@ def configure_filesystems(run: RunOptions, beam_flags: list[str]) -> None:
     """Options such as --s3_endpoint_url must also hold for what is read before the job starts."""
     if beam_flags or run.beam:
         _import_beam().io.filesystems.FileSystems.set_options(run.pipeline_options(beam_flags))
+
+
+def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Iterable[str]) -> bool:
+    """Run a job whose workers use `paths`. Gives whether there are results."""
+
+    def build(pipeline: Any) -> None:
+        from ..transforms.stages import RunJob
+
+        _ = pipeline | RunJob(job)
+
+    return launch(build, run, beam_flags, paths)
 
 
 def launch(
@@ -43,11 +57,12 @@ def launch(
             pipeline = beam.Pipeline(options=options)
         except (ValueError, ImportError) as error:
             raise OptionError(" ".join(str(error).split())) from None
-        build(pipeline)
         if run.is_local:
             with _plain_errors(), _stoppable():
+                build(pipeline)
                 pipeline.run().wait_until_finish()
             return True
+        build(pipeline)
         cleanup.enter_context(_warnings_shown())
         _stop_job_server(pipeline.runner, cleanup)
         with _plain_errors(run.runner):

@@ -1,7 +1,6 @@
 """What `profile` and `validate` do alike: prepare a job, and run it."""
 
 from contextlib import nullcontext
-from typing import Any
 
 from ..checks.judge import check_rules
 from ..core import files
@@ -15,7 +14,8 @@ from ..results.manifest import MANIFEST, SHARD_FOLDERS
 from ..results.publishing import drafting
 from ..schemas.files import load_schema
 from .arguments import Arguments
-from .launch import launch
+from .jobs import results_job
+from .launch import launch_job
 from .output import Outcome, tell
 from .paths import SchemaFile, keep_apart
 from .runners import RunOptions
@@ -34,16 +34,16 @@ def run_job(conclusion: Conclusion, given: Arguments) -> int:
     _keep_apart(conclusion.inputs, conclusion.output)
     reading, run = given.get(ReadOptions), given.get(RunOptions)
 
-    def build(pipeline: Any) -> None:
-        from .jobs import build_job
-
-        build_job(pipeline, conclusion, reading)
-
     with (
         drafting(conclusion.output) if run.is_local else nullcontext(),
         progress_bar() if run.is_local and not given.get(Display).quiet else nullcontext(),
     ):
-        finished = launch(build, run, given.beam_flags, [*conclusion.inputs, conclusion.output])
+        finished = launch_job(
+            results_job(conclusion, reading),
+            run,
+            given.beam_flags,
+            [*conclusion.inputs, conclusion.output],
+        )
     if not finished:
         return 0
     folder = ResultsFolder(conclusion.output)

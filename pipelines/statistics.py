@@ -6,15 +6,18 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.state import State
+from ..coders.formats.tfrecord import write_records
 from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
 from ..core.options import ReadOptions, StatsOptions
+from ..jobs.job import DataSet, Job
+from ..jobs.planning import Source
 from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
 from .runners import RunOptions, keep_one_worker, usable_cores
@@ -63,27 +66,21 @@ def _generate(
 ) -> DatasetFeatureStatisticsList:
     import apache_beam as beam
 
-    from ..transforms.accumulating import ProfileBlocks
-    from ..transforms.sources import ReadBlocks
-    from ..transforms.writing import WriteStatisticsToTFRecord
+    from ..transforms.stages import RunJob
 
     profiler = Profiler(options or StatsOptions())
     pipeline_options = _with_runner(pipeline_options, has_output=output_path is not None)
     files.find([pattern])  # To fail before the job, not in it.
     with tempfile.TemporaryDirectory() as scratch, _no_word_about_threads():
         output = os.fspath(output_path or os.path.join(scratch, "statistics"))
+        write = partial(_write_statistics, profiler.options, output)
         with beam.Pipeline(options=pipeline_options) as pipeline:
-            profiled = (
-                pipeline
-                | "Read" >> ReadBlocks([os.fspath(pattern)], reading, profiler.selection)
-                | "Profiler" >> ProfileBlocks(profiler)
-            )
-            _ = (
-                profiled["state"]
-                | "ToStatistics" >> beam.Map(State.statistics, profiler.options)
-                | "Write" >> WriteStatisticsToTFRecord(output)
-            )
+            _ = pipeline | RunJob(Job([Source([os.fspath(pattern)], reading)], profiler, write))
         return load_statistics(output)
+
+
+def _write_statistics(options: StatsOptions, path: str, data: DataSet) -> None:
+    write_records(path, [data.state.statistics(options).SerializeToString(deterministic=True)])
 
 
 def _with_runner(given: Any, has_output: bool) -> Any:

@@ -29,13 +29,18 @@ from .feeding import Feeder, SliceRows
 from .slicing import FeatureSlicer, Slicer, slicers_of, union
 from .weights import row_weights
 
+_FEWEST_PARTS = 64
+
 
 class Profiler:
     """Adds blocks to a State, as the options say. A schema among them turns record checks on."""
 
+    budget_bytes = 1 << 30
+
     def __init__(self, options: StatsOptions) -> None:
         check_options(options)
         self.options = options
+        self.parts = max(_FEWEST_PARTS, options.experimental_num_feature_partitions)
         self._slicers = slicers_of(options)
         self.settings = Settings.of(options, map(str, self._slicers))
         self.id_path = as_path(options.id_feature) if options.id_feature else None

@@ -17,7 +17,7 @@ from ..core.errors import OptionError
 from ..core.options import StatsOptions
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
-from .accumulating import ProfileBlocks
+from .accumulating import Accumulate
 from .batching import BatchRecords, RecordList
 from .transform import Deferred, Transform, derived, tally
 
@@ -79,7 +79,7 @@ class _Profiling(Transform):
             | "ToBlocks" >> self._attempt(_blocks, profiler, self._lenient).with_output_types(Block)
         )
         if rows.windowing.is_default():
-            state = (blocks | "Profiler" >> ProfileBlocks(profiler))["state"]
+            state = blocks | "Accumulate" >> Accumulate(profiler).with_output_types(State)
             return state | "ToProfile" >> beam.Map(Profile).with_output_types(Profile), profiler
         # Merging in two levels would count twice under an accumulating trigger.
         combine = beam.CombineGlobally(ProfileCombineFn(), profiler).without_defaults()

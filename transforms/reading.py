@@ -1,6 +1,6 @@
 """Files to RecordBatches, or to serialized records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, replace
 from os import PathLike, fspath
 from typing import Any
@@ -9,11 +9,13 @@ import apache_beam as beam
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
+from ..coders.blocks import Block
 from ..coders.converting import selection_for, to_batches, to_records
 from ..core.files import PathName
 from ..core.options import ReadOptions, Selection
+from ..jobs.planning import Assignment, Source, planning_stages, planning_start
 from .batching import check_batch_size
-from .sources import ReadBlocks
+from .stages import CountingReporter, keyed, parallelism, shuffled_through
 from .transform import Deferred, Transform, derived, side_input
 
 
@@ -31,7 +33,7 @@ class ReadRecordBatches(Transform):
         skips = self._lenient or self.read_options.on_bad_record == "skip"
         return (
             begin
-            | "ReadBlocks" >> _read_blocks(self.file_pattern, self.read_options, selection, skips)
+            | "ReadBlocks" >> _ReadBlocks(self.file_pattern, self.read_options, selection, skips)
             | "ToBatches"
             >> self._attempt(
                 to_batches, side_input(self.schema), check_batch_size(self.batch_size), skips
@@ -51,12 +53,44 @@ class ReadRecords(Transform):
         no_features = Selection(only=frozenset())
         return (
             begin
-            | "ReadBlocks" >> _read_blocks(self.file_pattern, options, no_features, self._lenient)
+            | "ReadBlocks" >> _ReadBlocks(self.file_pattern, options, no_features, self._lenient)
             | "ToRecords" >> self._attempt(to_records).with_output_types(bytes)
         )
 
 
-def _read_blocks(pattern: Any, options: ReadOptions, selection: Any, skips: bool) -> ReadBlocks:
-    patterns = [pattern] if isinstance(pattern, str | PathLike) else pattern
-    options = replace(options, on_bad_record="skip") if skips else options
-    return ReadBlocks([fspath(one) for one in patterns], options, selection)
+class _ReadBlocks(beam.PTransform):
+    """Only byte ranges are shuffled. The reading fuses with what follows it."""
+
+    def __init__(
+        self, pattern: Any, options: ReadOptions, selection: Selection | Deferred, skips: bool
+    ) -> None:
+        super().__init__()
+        patterns = [pattern] if isinstance(pattern, str | PathLike) else pattern
+        options = replace(options, on_bad_record="skip") if skips else options
+        self._sources, self._selection = (
+            [Source([fspath(one) for one in patterns], options)],
+            selection,
+        )
+
+    def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection[Block]:
+        sources, workers = self._sources, parallelism(begin.pipeline)
+        start = beam.FlatMap(_start, sources, self._selection)
+        started = (
+            begin
+            | "Once" >> beam.Create([None])
+            | "Start" >> start.with_output_types(tuple[Any, Any])
+        )
+        return (
+            shuffled_through(started, planning_stages(sources, workers, CountingReporter()))
+            | "ToRead" >> beam.GroupByKey()
+            | "Read" >> beam.FlatMapTuple(_read).with_output_types(Block)
+        )
+
+
+def _start(_: None, sources: list[Source], selection: Any) -> Iterator[Any]:
+    return map(keyed, planning_start(sources, selection))
+
+
+def _read(_: int, assignments: Iterable[Assignment]) -> Iterator[Block]:
+    for assignment in assignments:
+        yield from assignment.read(CountingReporter())

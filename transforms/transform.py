@@ -17,8 +17,9 @@ from ..coders.converting import Rejected
 from ..core.errors import BeamgaugeError, OptionError
 from ..core.options import ReadOptions, StatsOptions
 from ..core.wording import count, listing
-from .sources import NAMESPACE
+from . import elements as _coders  # noqa: F401 (importing it registers them)
 
+NAMESPACE = "beamgauge"
 LOGGER = logging.getLogger(NAMESPACE)
 
 # What stands for a value that the pipeline itself computes.

@@ -22,14 +22,34 @@ _HEAD_BYTES = 4096
 _URLS_AT_ONCE = 16
 
 
-def choose_format(inputs: Sequence[File], options: ReadOptions, selection: Selection) -> Format:
-    """The format that the options name, or else the one that the files have."""
+def formats_among(inputs: Sequence[File], options: ReadOptions) -> list[tuple[File, type[Format]]]:
+    """The formats that the files have, each after the first file that has it."""
     if options.format != "auto":
-        return next(f for f in FORMATS if f.name == options.format)(options, selection, inputs)
+        return []
     first_files: dict[type[Format], File] = {}
     for file, head in zip(inputs, _heads(inputs, options), strict=True):
         if format_ := next((f for f in FORMATS if head and f.recognizes(head)), None):
             first_files.setdefault(format_, file)
+    return [(file, format_) for format_, file in first_files.items()]
+
+
+def choose_format(
+    inputs: Sequence[File],
+    options: ReadOptions,
+    selection: Selection,
+    told: Sequence[tuple[File, type[Format]]] | None = None,
+) -> Format:
+    """The format that the options name, or else the one that the files have.
+
+    `told` is what `formats_among` gave, where workers have shared that work.
+    """
+    if options.format != "auto":
+        return next(f for f in FORMATS if f.name == options.format)(options, selection, inputs)
+    if told is None:
+        told = formats_among(inputs, options)
+    first_files: dict[type[Format], File] = {}
+    for file, format_ in sorted(told, key=lambda pair: pair[0]):
+        first_files.setdefault(format_, file)
     if len(first_files) > 1:
         found = ", ".join(f"{file.path} is {f.name}" for f, file in first_files.items())
         raise DataError(f"the input mixes formats: {found}; name those of one format with a glob")

@@ -7,13 +7,12 @@ examples:
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 from ...core.errors import OptionError
 from ...core.options import MAX_FEATURES, ReadOptions, Selection
 from ...core.options.fields import Positive, option
 from ..arguments import Arguments
-from ..launch import launch
+from ..launch import launch_job
 from ..paths import Inputs, keep_apart
 from ..runners import RunOptions
 
@@ -32,7 +31,12 @@ OPTIONS = Inputs, DataSpecOptions, ReadOptions, RunOptions
 
 
 def run(given: Arguments) -> int:
+    from ...dataspec.aggregator import DataSpecAggregator
+    from ...dataspec.describing import describe
     from ...dataspec.files import write_dataspec
+    from ...dataspec.guides import Guidance
+    from ...jobs.job import Job
+    from ...jobs.planning import Source
 
     inputs, options = given.get(Inputs).required(), given.get(DataSpecOptions)
     output, reading = options.output, given.get(ReadOptions)
@@ -40,20 +44,13 @@ def run(given: Arguments) -> int:
         raise OptionError("no file for the dataspec is given: use -o FILE")
     keep_apart([*inputs, *filter(None, [options.guide])], output)
 
-    def build(pipeline: Any) -> None:
-        import apache_beam as beam
-
-        from ...transforms.dataspec import InferDataSpec
-        from ...transforms.sources import ReadBlocks
-
-        _ = (
-            pipeline
-            | "Read" >> ReadBlocks(inputs, reading, Selection(max_features=options.max_features))
-            | "Infer" >> InferDataSpec(options.guide, label_name=options.label)
-            | "Write" >> beam.Map(write_dataspec, output)
-        )
-
-    if launch(build, given.get(RunOptions), given.beam_flags, [*inputs, output]):
+    guidance = Guidance(options.guide, options.label)
+    job = Job(
+        [Source(inputs, reading)],
+        DataSpecAggregator(guidance, Selection(max_features=options.max_features)),
+        finish=lambda data: write_dataspec(describe(data.state, guidance), output),
+    )
+    if launch_job(job, given.get(RunOptions), given.beam_flags, [*inputs, output]):
         _tell(output)
     return 0
 

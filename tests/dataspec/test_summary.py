@@ -10,7 +10,7 @@ from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
 from beamgauge.dataspec.describing import describe
 from beamgauge.dataspec.guides import Guidance
-from beamgauge.dataspec.summary import DataSpecState
+from beamgauge.dataspec.state import DataSpecState
 from support.dataspecs import GUIDES, differences, guide, guide_for_x, random_records
 from support.records import example
 

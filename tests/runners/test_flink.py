@@ -57,9 +57,9 @@ class Cluster:
         return max(jobs, key=lambda job: job["start-time"])["jid"]
 
     def readers(self):
-        """The subtasks of the last job's stage that reads the records and surveys them."""
+        """The subtasks of the last job's stage that reads the records."""
         stages = self.get(f"jobs/{self.last_job()}")["vertices"]
-        stage = next(s for s in stages if "Read" in s["name"] and "Survey" in s["name"])
+        stage = next(s for s in stages if "Read" in s["name"])
         return self.get(f"jobs/{self.last_job()}/vertices/{stage['id']}")["subtasks"]
 
 

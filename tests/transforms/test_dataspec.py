@@ -5,14 +5,14 @@ import pytest
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 
 from beamgauge import DataSpecification, ExampleDecoder, OptionError, infer_dataspec
-from beamgauge.transforms import dataspec as module
 from beamgauge.transforms.dataspec import InferDataSpec
 from support.dataspecs import GUIDES, differences, guide, random_records
 from support.pipelines import batch, counters, rows, seen
 
 
 def test_it_gives_the_in_memory_dataspec_however_often_workers_hand_on(monkeypatch):
-    monkeypatch.setattr(module, "_BUDGET_BYTES", 0)
+    monkeypatch.setattr("beamgauge.dataspec.aggregator.DataSpecAggregator.budget_bytes", 0)
+    monkeypatch.setattr("beamgauge.jobs.aggregating._BLOCKS_BETWEEN_WEIGHINGS", 1)
     records = random_records(np.random.default_rng(1), 120)
     batches = [ExampleDecoder().decode(records[start::3]) for start in range(3)]
     with batch() as pipeline:

@@ -6,8 +6,8 @@ import pytest
 
 from beamgauge import StatsOptions, generate_statistics, load_statistics, write_records
 from beamgauge.coders.formats import planning, tfrecord
+from beamgauge.jobs import aggregating
 from beamgauge.profiling.profiler import Profiler
-from beamgauge.transforms import accumulating
 from support.records import example
 from support.statistics import assert_alike, features
 
@@ -27,8 +27,8 @@ def one_file(tmp_path, monkeypatch):
 def test_any_number_of_workers_gives_the_figures_of_one_pass(
     workers, one_file, cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(accumulating, "_BUDGET_BYTES", 0)
-    monkeypatch.setattr(accumulating, "_BLOCKS_BETWEEN_WEIGHINGS", 3)
+    monkeypatch.setattr(Profiler, "budget_bytes", 0)
+    monkeypatch.setattr(aggregating, "_BLOCKS_BETWEEN_WEIGHINGS", 3)
     flags = "--slice", "s", "--weight-feature", "n", "--workers", workers
     assert cli("profile", one_file, "-o", tmp_path / "out", *flags).status == 0
     expected = generate_statistics(one_file, StatsOptions(slices=["s"], weight_feature="n"))

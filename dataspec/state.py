@@ -36,7 +36,7 @@ class DataSpecState:
         for column in block.columns:
             if column.path == SEQUENCE:
                 continue
-            name = column.path[column.path[:1] == SEQUENCE]
+            name = column.path[1] if column.path[:1] == SEQUENCE else column.path[0]
             guide = guidance.of(name)
             if guide is None:
                 self.ignored.add(name)

@@ -6,7 +6,6 @@ import pytest
 
 import beamgauge
 from beamgauge.coders.formats import planning
-from beamgauge.transforms import sources
 from support.tables import read, typed, values
 
 
@@ -18,7 +17,7 @@ def test_files_are_dealt_out_for_as_many_workers_as_there_are(cli, tmp_path, mon
         planned.append(count)
         return planning.plan(format_, files, count)
 
-    monkeypatch.setattr(sources, "plan", plan)
+    monkeypatch.setattr("beamgauge.jobs.planning.plan", plan)
     (path := tmp_path / "a.csv").write_text("a\n1\n")
     assert cli("profile", path, "-o", tmp_path / "out", "--workers", workers).status == 0
     assert planned == [workers]

@@ -1,0 +1,180 @@
+"""One pass over files that gives a state for each key, and then takes one step for each key."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
+
+from ..core.progress import Reporter
+from .aggregating import Aggregator, PartialStates, merged
+from .keys import Key, keyed_blocks
+from .parcels import Parcel, pack, spill, unpack
+from .planning import Assignment, Source, planning_stages, planning_start
+from .stages import Addressed, Stage, run_in_threads
+
+# What a part is named if it is no collector's.
+_STATE_PART, _WHOLE_STATE = "(part of a state)", "(whole state)"
+
+Collected: TypeAlias = tuple[Key, int, Any]  # Whose it is, the number of its part, and a value.
+
+
+class Collector(ABC):
+    """Takes something from the blocks that is not a state. Each task has one of its own."""
+
+    def start(self, tasks: int) -> None:  # noqa: B027
+        """Told how many tasks the job has, which is the same for all of them."""
+
+    @abstractmethod
+    def add(self, key: Key, checked: Any) -> Iterable[Collected]:
+        """Sees what the aggregator gave for a block: from a Profiler, a CheckedBlock."""
+
+    def close(self) -> Iterable[Collected]:
+        return ()
+
+    def merge(self, values: Iterable[Any]) -> Any:
+        """The values of one key and number from all tasks, as one. A new collector is asked."""
+        return list(values)
+
+
+class DataSet(NamedTuple):
+    """All that a job found for one key."""
+
+    key: Key
+    state: Any
+    collected: Mapping[str, list[Any]]  # By collector: its merged parts, in no order.
+
+
+@dataclass(frozen=True)
+class Job:
+    """`finish` runs once for each key, and `conclude` once with all that it gave, on workers.
+
+    A runner may repeat either. The states of partitions may be any number, so they wait in the
+    folder `staging`, if there is one, and only their names are shuffled.
+    """
+
+    sources: Sequence[Source]
+    aggregator: Aggregator
+    finish: Callable[[DataSet], Any]
+    conclude: Callable[[dict[Key, Any]], Any] | None = None
+    collectors: Mapping[str, Callable[[], Collector]] = field(default_factory=dict)
+    staging: str | None = None
+
+    def start(self) -> list[Addressed]:
+        return planning_start(self.sources, self.aggregator.selection)
+
+    def planning(self, workers: int, reporter: Reporter) -> list[Stage]:
+        """From `start` to tasks."""
+        return planning_stages(self.sources, workers, reporter)
+
+    def work(self, reporter: Reporter) -> list[Stage]:
+        """From tasks to the end. A stage is sent to workers, so each holds only what it needs."""
+        aggregator, collectors = self.aggregator, self.collectors
+        stages = [
+            Stage("Read", partial(_read, aggregator, collectors, self.staging, reporter)),
+            Stage("Merge", partial(_merge, aggregator, collectors)),
+            Stage("Finish", partial(_finish, aggregator, self.finish, bool(self.conclude))),
+        ]
+        if self.conclude:
+            stages.append(Stage("Conclude", partial(_conclude, self.conclude)))
+        return stages
+
+    def run_in_threads(self, threads: int) -> None:
+        """Run it without Beam."""
+        reporter = Reporter()
+        stages = [*self.planning(threads, reporter), *self.work(reporter)]
+        run_in_threads(stages, self.start(), threads)
+
+
+class _Part(NamedTuple):
+    key: Key
+    name: str  # Of its collector.
+    parcel: Parcel
+
+
+def _read(
+    aggregator: Aggregator,
+    collectors: Mapping[str, Callable[[], Collector]],
+    staging: str | None,
+    reporter: Reporter,
+    assignments: Iterable[Assignment],
+) -> Iterator[Addressed]:
+    [assignment] = assignments
+    states, started = PartialStates(aggregator), {name: new() for name, new in collectors.items()}
+    for collector in started.values():
+        collector.start(assignment.tasks)
+    hand_on = partial(_whole_states, staging) if assignment.by else partial(_in_parts, aggregator)
+    for key, block in keyed_blocks(assignment.read(reporter), assignment.side, assignment.by):
+        checked = states.add(key, block)
+        for name, collector in started.items():
+            yield from _collected(name, collector.add(key, checked))
+        yield from hand_on(states.take_excess())
+    yield from hand_on(states.take_all())
+    for name, collector in started.items():
+        yield from _collected(name, collector.close())
+
+
+def _in_parts(aggregator: Aggregator, states: list[tuple[Key, Any]]) -> Iterator[Addressed]:
+    """A data set may be too large for one worker to merge."""
+    for key, state in states:
+        parts = ((key, number, part) for number, part in state.split(aggregator.parts))
+        yield from _collected(_STATE_PART, parts)
+
+
+def _whole_states(staging: str | None, states: list[tuple[Key, Any]]) -> Iterator[Addressed]:
+    """Partitions are many, so workers share the merging without any one of them being split."""
+    parcels: Iterable[tuple[Key, Parcel]] = ((key, pack(state)) for key, state in states)
+    if staging and states:
+        parcels = spill(staging, states)
+    for key, parcel in parcels:
+        yield tuple(key), _Part(key, _WHOLE_STATE, parcel)
+
+
+def _collected(name: str, values: Iterable[Collected]) -> Iterator[Addressed]:
+    for key, number, value in values:
+        yield (*key, name, number), _Part(key, name, pack(value))
+
+
+def _merge(
+    aggregator: Aggregator,
+    collectors: Mapping[str, Callable[[], Collector]],
+    parts: Iterable[_Part],
+) -> Iterator[Addressed]:
+    remaining = iter(parts)
+    key, name, first = next(remaining)
+    parcels = chain([first], (part.parcel for part in remaining))
+    outputs: Iterable[Parcel]
+    if name == _WHOLE_STATE:  # It is merged where it is needed, and so is not written twice.
+        outputs = parcels
+    elif name == _STATE_PART:
+        outputs = [pack(aggregator.settle(merged(aggregator, parcels)))]
+    else:
+        outputs = [pack(collectors[name]().merge(map(unpack, parcels)))]
+    for parcel in outputs:
+        yield tuple(key), _Part(key, name, parcel)
+
+
+def _finish(
+    aggregator: Aggregator,
+    finish: Callable[[DataSet], Any],
+    is_wanted: bool,
+    parts: Iterable[_Part],
+) -> Iterator[Addressed]:
+    state, collected = aggregator.new_state(), defaultdict(list)
+    for part in parts:
+        if part.name in (_WHOLE_STATE, _STATE_PART):
+            state.absorb(unpack(part.parcel))
+        else:
+            collected[part.name].append(unpack(part.parcel))
+    result = finish(DataSet(part.key, aggregator.verify(state), collected))
+    if is_wanted:
+        yield 0, (part.key, pack(result))
+
+
+def _conclude(
+    conclude: Callable[[dict[Key, Any]], Any], results: Iterable[tuple[Key, bytes]]
+) -> Iterable[Addressed]:
+    conclude({key: unpack(result) for key, result in sorted(results)})
+    return ()

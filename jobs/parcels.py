@@ -1,0 +1,51 @@
+"""Large values as they cross a shuffle: as bytes, or as the place of those in a file.
+
+Neither can be changed, so a stage that runs again finds them as they were.
+"""
+
+import pickle
+import uuid
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from isal import isal_zlib
+
+from ..core import files
+
+K = TypeVar("K")
+
+
+class Spilled(NamedTuple):
+    path: str
+    start: int
+    size: int
+
+
+Parcel: TypeAlias = bytes | Spilled
+
+
+def pack(value: Any) -> bytes:
+    """Deflated, since sketches shrink fourfold and a runner holds several copies of a shuffle."""
+    return isal_zlib.compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL), 1)
+
+
+def unpack(parcel: Parcel) -> Any:
+    """A copy of the value, which is the caller's to change."""
+    if isinstance(parcel, Spilled):
+        with files.reading(parcel.path) as stream:
+            stream.seek(parcel.start)
+            parcel = stream.read(parcel.size)
+    return pickle.loads(isal_zlib.decompress(parcel))
+
+
+def spill(folder: str, values: Iterable[tuple[K, Any]]) -> list[tuple[K, Spilled]]:
+    """Write labelled values to one new file, and give each label with its value's place."""
+    path, places = files.join(folder, f"spill-{uuid.uuid4().hex}"), []
+    with files.writing_to(path), files.create(path) as stream:
+        start = 0
+        for label, value in values:
+            packed = pack(value)
+            stream.write(packed)
+            places.append((label, Spilled(path, start, len(packed))))
+            start += len(packed)
+    return places

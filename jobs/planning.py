@@ -1,0 +1,139 @@
+"""The stages from patterns to tasks: list files, tell their format, cut them, and settle types."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..coders.blocks import Block
+from ..coders.formats import choose_format, formats_among
+from ..coders.formats.format import Format, Look, merge_looks
+from ..coders.formats.lakes import find_inputs
+from ..coders.formats.planning import Task, plan
+from ..core.files import File
+from ..core.options import ReadOptions, Selection
+from ..core.progress import Reporter
+from .keys import Partitioning
+from .stages import Addressed, Stage
+
+_FILES_IN_A_LISTING = 256
+_TOGETHER = 0  # The address at which one worker gets to see everything.
+
+
+@dataclass(frozen=True)
+class Source:
+    """Files of one format. A job that has several tells them apart by `side`."""
+
+    patterns: Sequence[str]
+    options: ReadOptions = ReadOptions()
+    side: str = ""
+    by: Partitioning | None = None
+
+
+class Assignment(NamedTuple):
+    """A task, with its place in the plan and what gives its records their keys."""
+
+    number: int
+    tasks: int  # In the whole job. Every number is less.
+    task: Task
+    side: str
+    by: Partitioning | None
+
+    def read(self, reporter: Reporter) -> Iterator[Block]:
+        for block in self.task.format.read(self.task.pieces):
+            reporter.advance(block.stored_bytes, block.rows)
+            yield block
+
+
+class _Listing(NamedTuple):
+    """A source, with some of its files once they are listed, and then with their formats."""
+
+    source: Source
+    selection: Selection
+    files: Sequence[File] = ()
+    formats: Sequence[tuple[File, type[Format]]] = ()
+
+
+def planning_start(sources: Sequence[Source], wanted: Selection) -> list[Addressed]:
+    """What the first of the planning stages takes."""
+    return [
+        (number, _Listing(source, source.by.added_to(wanted) if source.by else wanted))
+        for number, source in enumerate(sources)
+    ]
+
+
+def planning_stages(sources: Sequence[Source], workers: int, reporter: Reporter) -> list[Stage]:
+    """They give Assignments by number. A format that is named spares some of the stages."""
+    formats = {source.options.format for source in sources}
+    if "auto" in formats:
+        stages = [Stage("List", _list_in_shares), Stage("TellFormats", _tell_formats)]
+    else:
+        stages = [Stage("List", _list)]
+    stages += [Stage("Plan", partial(_plan, workers, reporter)), Stage("Cut", _cut)]
+    if formats != {"tfrecord"}:
+        stages += [Stage("Look", _look), Stage("SettleTypes", _settle_types)]
+    return stages
+
+
+def _list(listings: Iterable[_Listing]) -> Iterator[Addressed]:
+    for listing in listings:
+        found = find_inputs(listing.source.patterns)
+        source = replace(listing.source, patterns=())  # They are spent, and may be many.
+        for first in range(0, len(found), _FILES_IN_A_LISTING):
+            share = found[first : first + _FILES_IN_A_LISTING]
+            yield _TOGETHER, _Listing(source, listing.selection, share)
+
+
+def _list_in_shares(listings: Iterable[_Listing]) -> Iterator[Addressed]:
+    for _, listing in _list(listings):
+        yield (listing.source.side, listing.files[0].path), listing
+
+
+def _tell_formats(listings: Iterable[_Listing]) -> Iterator[Addressed]:
+    for listing in listings:
+        formats = formats_among(listing.files, listing.source.options)
+        yield _TOGETHER, listing._replace(formats=formats)
+
+
+def _plan(workers: int, reporter: Reporter, listings: Iterable[_Listing]) -> Iterator[Addressed]:
+    by_side = defaultdict(list)
+    for listing in listings:
+        by_side[listing.source.side].append(listing)
+    planned: list[tuple[Task, Source]] = []
+    for _, of_side in sorted(by_side.items()):
+        source, selection = of_side[0].source, of_side[0].selection
+        found = sorted(file for listing in of_side for file in listing.files)
+        formats = [pair for listing in of_side for pair in listing.formats]
+        format_ = choose_format(found, source.options, selection, formats)
+        planned += [(task, source) for task in plan(format_, found, workers)]
+    reporter.expect(sum(piece.file.size for task, _ in planned for piece in task.pieces))
+    # Each piece that a task is cut into gets a number of its own.
+    *numbers, tasks = accumulate((task.parts for task, _ in planned), initial=0)
+    for number, (task, source) in zip(numbers, planned, strict=True):
+        yield number, Assignment(number, tasks, task, source.side, source.by)
+
+
+def _cut(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
+    for whole in assignments:
+        for number, task in enumerate(whole.task.cut(), whole.number):
+            yield number, whole._replace(number=number, task=task)
+
+
+def _look(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
+    for assignment in assignments:
+        task = assignment.task
+        yield _TOGETHER, (assignment, merge_looks(task.format.look(task.pieces)))
+
+
+def _settle_types(looked: Iterable[tuple[Assignment, Look]]) -> Iterator[Addressed]:
+    """In the order of the plan, since some runners deal tasks out as they come."""
+    in_order = sorted(looked, key=lambda pair: pair[0].number)
+    formats: dict[str, Format] = {}
+    for assignment, _ in in_order:
+        side, task = assignment.side, assignment.task
+        if side not in formats:
+            look = merge_looks(look for other, look in in_order if other.side == side)
+            formats[side] = task.format.settled(look)
+        yield assignment.number, assignment._replace(task=replace(task, format=formats[side]))
