@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,7 +47,7 @@ def tenfold(data: Path, folder: Path) -> Path:
     folder.mkdir()
     for shard in data.iterdir():
         for copy in range(10):
-            (folder / f"{copy}-{shard.name}").symlink_to(shard)
+            shutil.copyfile(shard, folder / f"{copy}-{shard.name}")
     return folder
 
 

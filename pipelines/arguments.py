@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from ..core import files
 from ..core.errors import OptionError, did_you_mean
-from ..core.options.fields import choices, convert, plain_types
+from ..core.options.fields import choices, convert, flags_of, plain_types
 
 T = TypeVar("T")
 
@@ -17,9 +17,8 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
     types = plain_types(options)
     added: list[str] = []
     for field in dataclasses.fields(options):
-        if field.metadata.get("flags") is None:
+        if not (flags := flags_of(field)):
             continue
-        flags = field.metadata["flags"].split() or ["--" + field.name.replace("_", "-")]
         type_, about = types[field.name], field.metadata["help"]
         settings: dict[str, Any] = {"default": argparse.SUPPRESS}
         if type_ is bool:

@@ -10,7 +10,9 @@ exit status: 0 passed, perhaps with warnings; 1 failed; 2 could not run
 
 import argparse
 import gc
+import json
 import os
+import signal
 import sys
 import traceback
 import warnings
@@ -22,8 +24,10 @@ from typing import NoReturn
 
 from .. import __version__
 from ..core.errors import BeamgaugeError, OptionError, did_you_mean
+from ..core.options import Display
 from .arguments import Arguments, add_flags, read_config
 from .launch import configure_filesystems
+from .paths import keep_junit_apart
 from .runners import RunOptions
 
 COMMANDS = "profile", "validate", "head", "schema", "merge", "report", "dataspec", "demo"
@@ -93,6 +97,8 @@ def parse(
     given = Arguments(config | vars(parsed), unknown)
     if runs_a_job:
         configure_filesystems(given.get(RunOptions), unknown)
+    if Display in kinds:
+        keep_junit_apart(given)
     return given
 
 
@@ -118,21 +124,26 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         _overview(arguments)
     name, *rest = arguments
-    command = _command(name)
-    return command.run(parse(f"beamgauge {name}", command.__doc__, command.OPTIONS, rest))
+    command, wants_json = _command(name), "--json" in rest
+    try:
+        given = parse(f"beamgauge {name}", command.__doc__, command.OPTIONS, rest)
+        wants_json = Display in command.OPTIONS and given.get(Display).json
+        return command.run(given)
+    except (Exception, KeyboardInterrupt) as error:
+        if wants_json:  # A program that reads the output always gets a document.
+            print(json.dumps({"passed": False, "error": _message(error), "results": []}, indent=1))
+        raise
 
 
 def status_of(work: Callable[[], int | None]) -> int:
-    """Do the work, tell of any error, and give the exit status."""
+    """Do the work, show any error, and give the exit status."""
     try:
         return work() or 0
-    except BeamgaugeError as error:
+    except (BeamgaugeError, KeyboardInterrupt) as error:
         from ..core.wording import printable
 
-        for line in str(error).split("\n"):
+        for line in _message(error).split("\n"):
             print(f"beamgauge: {printable(line)}", file=sys.stderr)
-    except KeyboardInterrupt:
-        print("beamgauge: stopped", file=sys.stderr)
     except BrokenPipeError:  # The reader has seen enough.
         pass
     except Exception:
@@ -140,9 +151,16 @@ def status_of(work: Callable[[], int | None]) -> int:
     return COULD_NOT_RUN
 
 
+def _message(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "stopped"
+    return str(error) if isinstance(error, BeamgaugeError) else repr(error)
+
+
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and we use none.
     gc.set_threshold(200_000, 20)  # A job makes many small objects, and hardly any cycles.
     warnings.formatwarning = lambda message, *_, **__: f"beamgauge: warning: {message}\n"
     sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # It stops a run as Ctrl-C does.
     os._exit(run(sys.argv[1:]))  # Neither wait for a stopped job's workers, nor take Beam apart.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from ..core.options import ReadOptions, Rule
+from ..core.options import Rule
 from ..core.paths import FeaturePath
 from ..jobs.job import Collected, Collector, DataSet, Job
 from ..jobs.keys import Key
@@ -11,22 +11,24 @@ from ..jobs.planning import Source
 from ..profiling.checked import CheckedBlock
 from ..profiling.profiler import Profiler
 from ..profiling.sorting import SortedBlock
-from ..results.conclusion import Conclusion
-from ..results.publishing import Shard
 from ..results.quarantine import Quarantine
+from ..results.results import Results
+from ..results.run import Run
+from ..results.staging import Shard
 
 
-def results_job(run: Conclusion, reading: ReadOptions) -> Job:
+def results_job(run: Run) -> Job:
     profiler, collectors = Profiler(run.options), {}
     if run.validation and run.validation.quarantine:
         rules = run.validation.rules or ()
-        collectors["shards"] = partial(DraftShards, run.output, rules, profiler.id_path)
-    return Job([Source(run.inputs, reading)], profiler, partial(_publish, run), None, collectors)
+        collectors["shards"] = partial(DraftShards, run.staging, rules, profiler.id_path)
+    sources = [Source(run.inputs, run.reading)]
+    return Job(sources, profiler, partial(_publish, run), None, collectors, run.staging)
 
 
-def _publish(run: Conclusion, data: DataSet) -> None:
+def _publish(run: Run, data: DataSet) -> None:
     shards = [shard for part in data.collected["shards"] for shard in part]
-    run.publish(data.state, shards)
+    Results.of(run, data.state).publish(shards)
 
 
 class DraftShards(Collector):

@@ -149,7 +149,7 @@ def _run(given: Arguments) -> None:
             raise OptionError("a local monitor has one worker: leave --workers out")
         run = replace(run, workers=1)
     schema, output = load_schema(path), given.get(Output).required()
-    keep_apart([watching.pattern], output, "{window}", RESULT)
+    keep_apart([watching.pattern], output, f"{{window}}/{RESULT}")
     run = replace(run, beam={**(run.beam or {}), "streaming": not run.is_local})
     paths = watching.pattern, output
     launch(lambda p: build_monitor(p, watching, schema, output), run, given.beam_flags, paths)

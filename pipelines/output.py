@@ -1,21 +1,24 @@
-"""Telling people, and other programs, what came of a command."""
+"""Showing people, and other programs, what came of a command."""
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from typing import NamedTuple, Self
 
-from msgspec import Struct, to_builtins
+from msgspec import to_builtins
 
 from ..checks.findings import ValidationResult
 from ..core import files
-from ..core.options import Display, Privacy, ValidationOptions
+from ..core.errors import BeamgaugeError
+from ..core.options import Display, Privacy, StatsOptions, ValidationOptions
+from ..core.options.fields import as_flags
 from ..core.wording import count
 from ..reports.terminal.features import feature_lines
 from ..reports.terminal.findings import command_line, result_lines, verdict_line
 from ..reports.terminal.screen import Line, show_lines
 from ..results import manifest as names
 from ..results.folder import ResultsFolder
-from ..results.manifest import Manifest
+from ..results.run import Run
 from ..summaries.summary import observe
 from .arguments import Arguments
 from .paths import SchemaFile
@@ -26,86 +29,112 @@ class Outcome(NamedTuple):
     result: ValidationResult | None  # Without what is hidden; None if nothing was validated.
     is_new: bool = True  # Whether this command wrote the folder.
 
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        """What the run has published, or else one that overlapped it with the same task."""
+        folder = ResultsFolder(run.output)
+        manifest = folder.manifest
+        task = manifest.command, manifest.inputs, manifest.schema_file
+        if task != (run.command, run.inputs, run.schema_file):
+            raise BeamgaugeError(f"{run.output}: another run has already replaced these results")
+        return cls(folder, folder.result())
 
-class _Entry(Struct):
-    folder: str
-    passed: bool
-    manifest: Manifest
-    result: ValidationResult
+    @property
+    def findings(self) -> ValidationResult:
+        """The result or, where nothing was validated, the warnings about the reading."""
+        return self.folder.manifest.reading() if self.result is None else self.result
+
+    def passed(self, strict: bool) -> bool:
+        return self.result is None or self.result.passed(strict=strict)
 
 
-def tell(given: Arguments, *outcomes: Outcome) -> int:
-    """Gives the exit status."""
+def show_outcomes(given: Arguments, *outcomes: Outcome) -> int:
+    """Write the outputs that are asked for, and give the exit status."""
     display, strict = given.get(Display), given.get(ValidationOptions).strict
-    entries = []
-    for outcome in outcomes:
-        folder, manifest = outcome.folder, outcome.folder.manifest
-        reading = ValidationResult(
-            records=manifest.records, findings=manifest.warnings, set_aside=manifest.set_aside
-        )
-        result = outcome.result or reading
-        passed = outcome.result is None or result.passed(strict=strict)
-        entries.append(_Entry(folder.folder, passed, manifest, result))
-        if display.is_for_people:
-            show_lines(_summary(outcome, entries[-1], given))
-
-    passed = all(entry.passed for entry in entries)
+    passed = all(outcome.passed(strict) for outcome in outcomes)
     if display.junit:
         from ..reports.junit import junit_xml
 
-        files.write(
-            display.junit, junit_xml(((e.folder, e.result) for e in entries), strict=strict)
-        )
-    if display.json:
-        print(json.dumps(to_builtins({"passed": passed, "results": entries}), indent=1))
-    return int(not passed)
+        suites = [(outcome.folder.folder, outcome.findings) for outcome in outcomes]
+        files.write(display.junit, junit_xml(suites, strict=strict))
+    with suppress(BrokenPipeError):  # The reader has seen enough, and the verdict stands.
+        if display.json:
+            entries = [_json_entry(outcome, strict) for outcome in outcomes]
+            print(json.dumps(to_builtins({"passed": passed, "results": entries}), indent=1))
+        elif not display.quiet:
+            for outcome in outcomes:
+                show_lines(_lines(outcome, given))
+    return 0 if passed else 1
 
 
-def _summary(outcome: Outcome, entry: _Entry, given: Arguments) -> Iterator[Line]:
-    folder, manifest, schema = entry.folder, entry.manifest, given.get(SchemaFile).schema
-    if outcome.result:
-        yield [*verdict_line(entry.result, entry.passed), *[f"  ({folder})"] * (not outcome.is_new)]
+def _json_entry(outcome: Outcome, strict: bool) -> dict[str, object]:
+    return {
+        "folder": outcome.folder.folder,
+        "passed": outcome.passed(strict),
+        "manifest": outcome.folder.manifest,
+        "result": outcome.findings,
+    }
+
+
+def _lines(outcome: Outcome, given: Arguments) -> Iterator[Line]:
+    folder = outcome.folder
+    if outcome.result is None:
+        yield from _profile_lines(folder, given.get(Privacy))
     else:
-        statistics = outcome.folder.statistics()
-        data, slices = observe(statistics), len(statistics.datasets) - 1
-        sizes = [count(data.records, "record"), count(len(data.features), "feature")]
-        sizes += [count(slices, "slice")] * bool(slices) + [count(manifest.input_files, "file")]
-        yield from ([(", ".join(sizes), "bold")], [])
-        yield from feature_lines(data, given.get(Privacy))
-    yield from result_lines(entry.result)
+        verdict = verdict_line(outcome.result, outcome.passed(given.get(ValidationOptions).strict))
+        yield verdict if outcome.is_new else [*verdict, f"  ({folder.folder})"]
+    yield from result_lines(outcome.findings, folder.manifest.read_flags)
     yield []
     if outcome.is_new:
-        yield from _written(folder, manifest)
-
-    if not manifest.records:
-        return
-    if not outcome.result:
-        suggested = files.join(folder, manifest.schemas[-1])
-        yield ["Next, check new data against the suggested schema:"]
-        yield command_line(
-            "validate", "DATA", "-o", "DIR", "--schema", suggested, "--previous", folder
-        )
-    elif any(finding.change for finding in outcome.result.failures):
-        environment = given.values.get("environment")
-        flags = ["--environment", environment] if environment else []
-        yield ["If the data is right, see how the schema would have to change:"]
-        yield command_line("schema", "update", schema, "--from", folder, *flags)
+        yield from _written(folder)
+    if folder.manifest.records:
+        yield from _next_steps(outcome, given)
 
 
-def _written(folder: str, manifest: Manifest) -> Iterator[Line]:
+def _profile_lines(folder: ResultsFolder, privacy: Privacy) -> Iterator[Line]:
+    statistics = folder.statistics()
+    data, slices = observe(statistics), len(statistics.datasets) - 1
+    sizes = [count(data.records, "record"), count(len(data.features), "feature")]
+    if slices:
+        sizes.append(count(slices, "slice"))
+    sizes.append(count(folder.manifest.input_files, "file"))
+    yield [(", ".join(sizes), "bold")]
+    yield []
+    yield from feature_lines(data, privacy)
+
+
+def _written(folder: ResultsFolder) -> Iterator[Line]:
+    manifest = folder.manifest
     if manifest.unsampled_records:
         yield [f"The sample left out {count(manifest.unsampled_records, 'record')}."]
     if manifest.shards:
         passed, failed = map(manifest.quarantined, (names.PASSED, names.FAILED))
         yield [f"Quarantine: {passed:,} in passed/, {failed:,} in failed/, and why in reasons/."]
     for name in manifest.schemas:
-        if ".new." in name:
-            yield [
-                (f"{name.replace('.new', '')} has been edited, so the new one is {name}.", "yellow")
-            ]
+        if (usual := name.replace(".new", "")) != name:
+            yield [(f"{usual} has been edited or is in use, so the new one is {name}.", "yellow")]
     others = [name for name in (*manifest.schemas, *manifest.files) if name != names.REPORT]
-    yield [
-        "Wrote ",
-        (files.join(folder, names.REPORT), "bold"),
-        (f", and {', '.join(others)}", "dim"),
-    ]
+    report = files.join(folder.folder, names.REPORT)
+    yield ["Wrote ", (report, "bold"), (f", and {', '.join(others)}", "dim")]
+
+
+def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
+    folder, manifest = outcome.folder.folder, outcome.folder.manifest
+    if outcome.result is None:
+        against = "--schema", files.join(folder, manifest.schemas[-1]), "--previous", folder
+        yield ["Next, check new data against the suggested schema:"]
+        yield command_line("validate", "DATA", "-o", "DIR", *against, *manifest.read_flags)
+        return
+    failures = [finding for finding in outcome.result.failures if finding.change]
+    # `schema update` has no baseline, so it cannot mend what is found by comparing.
+    compared = [finding for finding in failures if finding.kind.startswith("COMPARATOR_")]
+    if len(compared) < len(failures):
+        options = given.get(StatsOptions)
+        flags = as_flags(
+            StatsOptions(environment=options.environment, vocab_paths=options.vocab_paths)
+        )
+        schema = given.get(SchemaFile).schema
+        yield ["If the data is right, see how the schema would have to change:"]
+        yield command_line("schema", "update", schema, "--from", folder, *flags)
+    if compared and given.get(ValidationOptions).previous:
+        yield [f"If the data has changed for good, give later runs --previous {folder}."]

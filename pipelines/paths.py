@@ -1,12 +1,14 @@
 """The options that name a command's files, and keeping its input and output apart."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from ..core import files
 from ..core.errors import OptionError
+from ..core.options import Display
 from ..core.options.fields import option
+from .arguments import Arguments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +36,25 @@ class SchemaFile:
     schema: str | None = option(None, "a schema, as text, binary or JSON", "FILE")
 
 
-def keep_apart(inputs: Iterable[str], output: str, *steps: str) -> None:
-    """Refuse an output, or a file below it, that would replace an input or be read as data."""
-    written = files.join(files.identity(output), *steps)
-    for pattern in inputs:
-        if _finds(files.join(files.identity(pattern)), written):
-            raise OptionError(f"{pattern} and the results in {output} overlap; choose another -o")
+def keep_apart(inputs: Sequence[str], output: str, *names: str) -> None:
+    """Refuse an output, or these files in it, that would replace an input or be read as data."""
+    for spelling in files.identity, files.real_path:
+        written = [files.join(spelling(output), name) for name in names] or [spelling(output)]
+        for pattern in inputs:
+            glob = files.join(spelling(pattern))
+            if any(_finds(glob, path) for path in written):
+                raise OptionError(
+                    f"{pattern} and the results in {output} overlap; choose another -o"
+                )
+
+
+def keep_junit_apart(given: Arguments) -> None:
+    """Refuse a JUnit file that would replace the data, the schema, the config or a result."""
+    if not (path := given.get(Display).junit):
+        return
+    keep_apart(given.get(Inputs).inputs or [], path)
+    if files.exists(path) and (there := files.read(path)) and b"<testsuite" not in there:
+        raise OptionError(f"{path} is not a JUnit report, and --junit would replace it")
 
 
 def _finds(pattern: str, path: str) -> bool:

@@ -3,21 +3,19 @@
 from contextlib import nullcontext
 
 from ..checks.judge import check_rules
-from ..core import files
-from ..core.errors import OptionError
-from ..core.options import Display, ReadOptions, StatsOptions, ValidationOptions
+from ..core.options import Display, Privacy, ReadOptions, StatsOptions, ValidationOptions
 from ..profiling.profiler import Profiler
 from ..reports.terminal.screen import progress_bar
-from ..results.conclusion import Conclusion
-from ..results.folder import ResultsFolder
-from ..results.manifest import MANIFEST, SHARD_FOLDERS
+from ..results.manifest import ALWAYS_WRITTEN, MANIFEST
+from ..results.ownership import own_files, require_harmless
 from ..results.publishing import drafting
+from ..results.run import Run
 from ..schemas.files import load_schema
 from .arguments import Arguments
 from .jobs import results_job
 from .launch import launch_job
-from .output import Outcome, tell
-from .paths import SchemaFile, keep_apart
+from .output import Outcome, show_outcomes
+from .paths import Output, SchemaFile, keep_apart
 from .runners import RunOptions
 
 
@@ -30,29 +28,32 @@ def stats_options(given: Arguments) -> StatsOptions:
     return options
 
 
-def run_job(conclusion: Conclusion, given: Arguments) -> int:
-    _keep_apart(conclusion.inputs, conclusion.output)
-    reading, run = given.get(ReadOptions), given.get(RunOptions)
+def new_run(
+    command: str, inputs: list[str], given: Arguments, validation: ValidationOptions | None = None
+) -> Run:
+    """The run that the arguments ask for. One that would harm a file is refused before it works."""
+    run = Run(
+        command,
+        inputs,
+        given.get(Output).required(),
+        stats_options(given),
+        given.get(Privacy),
+        validation,
+        given.get(ReadOptions),
+        given.get(SchemaFile).schema,
+    )
+    require_harmless(run.output, ALWAYS_WRITTEN)
+    return run
+
+
+def run_job(run: Run, given: Arguments) -> int:
+    keep_apart(run.inputs, run.output, MANIFEST, *own_files(run.output))
+    runner = given.get(RunOptions)
 
     with (
-        drafting(conclusion.output) if run.is_local else nullcontext(),
-        progress_bar() if run.is_local and not given.get(Display).quiet else nullcontext(),
+        drafting(run) if runner.is_local else nullcontext(),
+        progress_bar() if runner.is_local and not given.get(Display).quiet else nullcontext(),
     ):
-        finished = launch_job(
-            results_job(conclusion, reading),
-            run,
-            given.beam_flags,
-            [*conclusion.inputs, conclusion.output],
-        )
-    if not finished:
-        return 0
-    folder = ResultsFolder(conclusion.output)
-    return tell(given, Outcome(folder, folder.result()))
-
-
-def _keep_apart(inputs: list[str], output: str) -> None:
-    keep_apart(inputs, output, MANIFEST)
-    shard_folders = tuple(files.join(files.identity(output), name, "") for name in SHARD_FOLDERS)
-    for pattern in inputs:
-        if files.join(files.identity(pattern), "").startswith(shard_folders):
-            raise OptionError(f"{pattern} and the results in {output} overlap; choose another -o")
+        paths = [*run.paths_read, run.output]
+        finished = launch_job(results_job(run), runner, given.beam_flags, paths)
+    return show_outcomes(given, Outcome.of(run)) if finished else 0

@@ -1,5 +1,6 @@
 """Results as JUnit XML: a suite for each data set, and a case for each finding."""
 
+from collections import Counter
 from collections.abc import Iterable
 from xml.etree import ElementTree
 
@@ -11,11 +12,12 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
     root = ElementTree.Element("testsuites", name="beamgauge")
     for name, result in results:
         suite = _add(root, "testsuite", name=name)
+        seen: Counter[tuple[str, str]] = Counter()
         verdict = _add(suite, "testcase", classname=name, name="verdict")
         if not result.passed(strict=strict):
             _add(verdict, "failure", message="the data failed validation")
         for finding in result.findings:
-            case = _case(suite, finding.path, finding.kind, finding.slice)
+            case = _case(suite, seen, finding.path, finding.kind, finding.slice)
             text = " ".join([finding.description, *(f"At {at}." for at in finding.locations)])
             if finding.severity == "error" or (strict and finding.severity == "warning"):
                 failure = _add(case, "failure", type=finding.kind, message=finding.seen)
@@ -23,7 +25,7 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
             else:
                 _add(case, "system-out").text = printable(f"{finding.severity}: {text}")
         for skipped in result.not_run:
-            case = _case(suite, skipped.path, skipped.check, skipped.slice)
+            case = _case(suite, seen, skipped.path, skipped.check, skipped.slice)
             _add(case, "failure" if strict else "skipped", message=skipped.reason)
         for total, path in {"tests": "*", "failures": "*/failure", "skipped": "*/skipped"}.items():
             suite.set(total, str(len(suite.findall(path))))
@@ -32,10 +34,15 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
 
 
 def _case(
-    suite: ElementTree.Element, path: Iterable[str], check: str, slice_: str | None
+    suite: ElementTree.Element, seen: Counter, path: Iterable[str], check: str, slice_: str | None
 ) -> ElementTree.Element:
+    """CI systems show only one case of a name, so one that repeats gets a number."""
+    feature = ".".join(path) or "the data set"
     name = check if slice_ is None else f"{check} in {slice_}"
-    return _add(suite, "testcase", classname=".".join(path) or "the data set", name=name)
+    seen[feature, name] += 1
+    if seen[feature, name] > 1:
+        name += f" ({seen[feature, name]})"
+    return _add(suite, "testcase", classname=feature, name=name)
 
 
 def _add(parent: ElementTree.Element, tag: str, **attributes: str) -> ElementTree.Element:

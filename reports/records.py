@@ -1,6 +1,6 @@
 """Records as people read them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from ..accumulators.statistics import feature_order
 from ..coders.blocks import Block
 from ..coders.columns import Column
 from ..core.kinds import Kind
+from ..core.locations import Location
 from ..core.wording import cut, show
 
 _MOST_VALUES = 20
@@ -21,6 +22,11 @@ def record_lines(block: Block, row: int) -> Iterator[str]:
     width = min(max((len(name) for name, _ in shown), default=0), 40)
     for name, column in shown:
         yield f"  {name:<{width}}  {column.kind!s:<5}  {_nested(column)}"
+
+
+def head_command(location: Location, read_flags: Sequence[str]) -> list[str]:
+    """The words after `beamgauge` that show a record, read as the run read it."""
+    return ["head", location.file, f"--{location.unit}", str(location.position), *read_flags]
 
 
 def _name(column: Column) -> str:

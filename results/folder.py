@@ -1,9 +1,9 @@
 """Reading a results folder."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-import msgspec
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
@@ -13,42 +13,43 @@ from ..checks.findings import ValidationResult
 from ..coders.formats.tfrecord import TFRecord, read_records
 from ..core import files
 from ..core.errors import DataError, OptionError
-from ..core.files import PathName
+from ..core.files import MissingFileError, PathName
 from ..core.options import StatsOptions
-from ..core.serializing import from_json
-from .manifest import MANIFEST, PROFILE, RESULT, STATISTICS, VERSION, Manifest, content_hash
-
-
-class _Versioned(msgspec.Struct):
-    version: int
+from .manifest import MANIFEST, PROFILE, RESULT, STATISTICS, content_hash, read_manifest
+from .staging import whole_drafts
 
 
 class ResultsFolder:
-    """What does not match the manifest is refused: it was left half written, or changed."""
+    """The results in a folder. A file that does not match the manifest is refused.
+
+    While a run puts its files in place, or if it was killed then, they are read from its draft.
+    """
 
     def __init__(self, folder: PathName) -> None:
         self.folder = os.fspath(folder)
-        path = files.join(folder, MANIFEST)
-        if not files.exists(path):
-            raise DataError(f"{self.folder}: no results are there (it has no {MANIFEST})")
-        content = files.read(path)
-        try:
-            if (version := from_json(content, _Versioned).version) > VERSION:
-                raise DataError(f"{path}: version {version} needs a newer beamgauge")
-            self.manifest = from_json(content, Manifest)
-        except msgspec.DecodeError as error:
-            raise DataError(f"{path}: the manifest is damaged: {error}") from None
+        for place in self._places():
+            with suppress(MissingFileError):
+                self.manifest = read_manifest(files.join(place, MANIFEST))
+                return
+        raise DataError(f"{self.folder}: no results are there (it has no {MANIFEST})")
+
+    def _places(self) -> Iterator[str]:
+        yield self.folder
+        yield from whole_drafts(self.folder)
+        yield self.folder  # A draft is removed once it is in place.
 
     def read(self, name: str) -> bytes:
-        path = files.join(self.folder, name)
         if name not in self.manifest.files:
             raise DataError(f"{self.folder}: the results of {self.manifest.command} have no {name}")
-        content = files.read(path)
-        if content_hash(content) != self.manifest.files[name]:
-            raise DataError(
-                f"{path}: the file does not match {MANIFEST}; it is damaged, or from another run"
-            )
-        return content
+        for place in self._places():
+            with suppress(MissingFileError):
+                content = files.read(files.join(place, name))
+                if content_hash(content) == self.manifest.files[name]:
+                    return content
+        raise DataError(
+            f"{files.join(self.folder, name)}: the file does not match {MANIFEST}; it is missing, "
+            "damaged, or from another run"
+        )
 
     def state(self) -> State:
         return State.from_bytes(self.read(PROFILE), files.join(self.folder, PROFILE))

@@ -3,9 +3,12 @@
 from hashlib import sha256
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import DecodeError, Struct, field
 
-from ..checks.findings import Finding, SetAside
+from ..checks.findings import Finding, SetAside, ValidationResult
+from ..core import files
+from ..core.errors import DataError
+from ..core.serializing import from_json
 
 MANIFEST = "manifest.json"
 PROFILE = "profile.bin"
@@ -15,7 +18,8 @@ SUGGESTED_SCHEMA = "schema.suggested.pbtxt"
 ANOMALIES = "anomalies.pbtxt"
 RESULT = "anomalies.json"
 REPORT = "report.html"
-REPORT_BASIS = "report.bin"
+REPORT_INPUTS = "report.bin"
+ALWAYS_WRITTEN = PROFILE, STATISTICS, REPORT, REPORT_INPUTS
 SHARD_FOLDERS = PASSED, FAILED, REASONS = "passed", "failed", "reasons"
 
 VERSION = 1
@@ -23,14 +27,17 @@ VERSION = 1
 
 class Manifest(Struct, kw_only=True):
     version: int = VERSION
-    command: Literal["profile", "validate", "merge"]
+    command: str
+    run: str = ""  # The id of the run that wrote it.
     inputs: list[str]
+    read_flags: list[str] = field(default_factory=list)  # To read the inputs in the same way.
     input_files: int
     input_bytes: int
     records: int
     unsampled_records: int
     set_aside: SetAside
     warnings: list[Finding]  # About the reading, where there is no validation to hold them.
+    schema_file: str | None = None
     schema_hash: str | None = None  # Of the schema that the records were checked against.
     verdict: Literal["passed", "failed"] | None = None
     hide_values: list[str] | None = None  # What the report and anomalies.json leave out.
@@ -40,6 +47,26 @@ class Manifest(Struct, kw_only=True):
 
     def quarantined(self, folder: str) -> int:
         return sum(n for name, n in self.shards.items() if name.startswith(f"{folder}/"))
+
+    def reading(self) -> ValidationResult:
+        """What can be said of data that was read, and not validated."""
+        return ValidationResult(
+            records=self.records, findings=self.warnings, set_aside=self.set_aside
+        )
+
+
+class _Versioned(Struct):
+    version: int
+
+
+def read_manifest(path: str) -> Manifest:
+    content = files.read(path)
+    try:
+        if (version := from_json(content, _Versioned).version) > VERSION:
+            raise DataError(f"{path}: version {version} needs a newer beamgauge")
+        return from_json(content, Manifest)
+    except DecodeError as error:
+        raise DataError(f"{path}: the manifest is damaged: {error}") from None
 
 
 def content_hash(content: bytes) -> str:

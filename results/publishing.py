@@ -1,134 +1,160 @@
-"""Replacing a folder's results, so that it holds the old ones, the new ones, or none that match."""
+"""Replacing a folder's results, so that it always has the old ones or the new ones.
 
-import re
-import uuid
-from collections.abc import Iterable, Iterator, Mapping
+A bucket has no locks and cannot rename a folder. So the new results are first written whole, as a
+draft. Then the manifest is taken away, the draft is copied into place, and its manifest is copied
+last. Meanwhile, and if the run is killed, `ResultsFolder` reads the draft.
+
+Runs that overlap may mix their files. So each checks the folder when it has written, and writes
+again unless the folder holds one whole result. Whoever writes last checks last.
+"""
+
+import random
+import threading
+import time
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
+
+from msgspec import Struct, structs
 
 from ..core import files
 from ..core.errors import BeamgaugeError, DataError
-from ..core.serializing import to_json
+from ..core.serializing import from_json, to_json
+from . import staging
 from .folder import ResultsFolder
-from .manifest import MANIFEST, SHARD_FOLDERS, Manifest, content_hash
+from .manifest import MANIFEST, Manifest, content_hash, read_manifest
+from .ownership import REPLACES, own_files, require_harmless, shard_sizes
+from .run import Run
+from .staging import Shard
 
-_STAGING = ".staging"
-_WRITTEN_SCHEMAS = ".schemas"
-_SHARD_NAME = re.compile(r"part-\d{5,}-of-\d{5,}\.(tfrecord|parquet)")
+_PLAN = ".plan.json"
+_TRIES = 8
+_LONGEST_PAUSE = 4  # In seconds. Pauses double up to this, and are random to part two rivals.
 
-Contents: TypeAlias = Mapping[str, bytes]  # Of files, by name.
-
-
-class Shard(NamedTuple):
-    """A finished file in the staging area, which is to be numbered and moved to a folder."""
-
-    folder: str
-    first_record: str  # To number shards by.
-    staged: str
-    suffix: str
-    records: int = 0
-    size: int = 0
+# A run that is stopped must wait for its own worker thread, which may be publishing.
+_LOCKS: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+_LOCKS_GUARD = threading.Lock()
 
 
-def staging_path(output: str) -> str:
-    """A new name for a draft. A retried attempt gets another, and only one of them is published."""
-    return files.join(output, _STAGING, uuid.uuid4().hex)
+class _Plan(Struct):
+    """What a draft puts in place. It is stored there, so that a stopped run can be finished."""
+
+    hashes: dict[str, str]  # Of the draft's own files, by name.
+    shards: dict[str, Shard]
+
+
+def _lock(folder: str) -> threading.Lock:
+    with _LOCKS_GUARD:
+        return _LOCKS.setdefault(folder, threading.Lock())
 
 
 @contextmanager
-def drafting(output: str) -> Iterator[None]:
-    """Around a run whose workers end with it. A killed run's drafts go first, to make room."""
-    _discard_drafts(output)
-    try:
-        yield
-    except BaseException:
-        with suppress(BeamgaugeError):  # Workers may still be writing. The first error is the news.
-            _discard_drafts(output)
-        raise
-
-
-def _discard_drafts(output: str) -> None:
-    files.remove(files.join(output, _STAGING))
+def drafting(run: Run) -> Iterator[None]:
+    """Around a run whose workers end with it. If it is stopped while publishing, it finishes."""
+    staging.discard_abandoned(run.output, keep_whole=True)  # To make room.
+    with files.locked(staging.lock_path(run.output, run.id)):
+        try:
+            yield
+        except BaseException:
+            with suppress(BeamgaugeError), _lock(run.output):  # The first error is the news.
+                for draft in staging.whole_drafts(run.output, run.id):
+                    _put_in_place(draft, run.output)
+                staging.discard(run.output, run.id)
+            raise
+        staging.discard(run.output, run.id)
 
 
 def publish(
-    output: str,
+    folder: str,
     manifest: Manifest,
-    contents: Contents,
-    schemas: Contents,
-    shards: Iterable[Shard] = (),
+    contents: Mapping[str, bytes],
+    shards: Mapping[str, Shard],
+    inputs: Collection[str] = (),
 ) -> None:
-    earlier = None
+    """Put these files in the folder, in place of its results. `inputs` must outlive that."""
+    with _lock(folder):
+        if _is_published(folder, manifest.run):  # By another attempt, as runners may make.
+            return
+        require_harmless(folder, [*manifest.files, *manifest.shards], inputs)
+        plan = _Plan({name: content_hash(data) for name, data in contents.items()}, dict(shards))
+        _shards_to_copy(plan, folder)  # To fail while the old results are whole.
+        draft = staging.new_draft(folder, manifest.run)
+        notes = {_PLAN: to_json(plan), REPLACES: to_json(sorted(own_files(folder)))}
+        for name, content in {**contents, **notes}.items():
+            files.write(files.join(draft, name), content)
+        files.write(files.join(draft, MANIFEST), to_json(manifest, indent=1))
+        _put_in_place(draft, folder)
+        files.remove(staging.staging_folder(folder, manifest.run))
+        staging.discard_abandoned(folder)
+
+
+def amend(results: ResultsFolder, contents: Mapping[str, bytes]) -> None:
+    """Add or replace some files, and store any change that was made to `results.manifest`."""
+    kept = {name: results.read(name) for name in results.manifest.files if name not in contents}
+    contents = {**kept, **contents}
+    hashes = {name: content_hash(content) for name, content in contents.items()}
+    results.manifest = structs.replace(results.manifest, run=staging.new_run_id(), files=hashes)
+    publish(results.folder, results.manifest, contents, {})
+
+
+def _is_published(folder: str, run: str) -> bool:
     with suppress(DataError):
-        earlier = ResultsFolder(output).manifest
-    schemas, ledger = _sparing_edits(output, schemas)
-    numbered = _numbered(shards)
-    manifest.files = {name: content_hash(content) for name, content in contents.items()}
-    manifest.schemas = list(schemas)
-    manifest.shards = {name: shard.records for name, shard in numbered.items()}
-
-    # In the order in which they are moved.
-    drafts = {name: s.staged for name, s in numbered.items() if not _was_moved(s, output, name)}
-    wholes = {**ledger, **contents, **schemas, MANIFEST: to_json(manifest, indent=1)}
-    for name, content in wholes.items():
-        drafts[name] = staging_path(output)
-        files.write(drafts[name], content)
-
-    files.remove(files.join(output, MANIFEST))  # Nothing was touched until all was written.
-    for name in _stale(output, earlier) - {*wholes, *numbered}:
-        files.remove(files.join(output, name))
-    for name, draft in drafts.items():
-        files.move(draft, files.join(output, name))
-    _discard_drafts(output)
+        return read_manifest(files.join(folder, MANIFEST)).run == run
+    return False
 
 
-def _was_moved(shard: Shard, output: str, name: str) -> bool:
-    """By an earlier attempt to publish. An old shard must not stand in for a lost draft."""
-    if files.exists(shard.staged):
-        return False
-    target = files.join(output, name)
-    if not files.exists(target) or files.find([target])[0].size != shard.size:
-        raise BeamgaugeError(f"{target}: its draft was removed while the job ran")
-    return True
+def _put_in_place(draft: str, folder: str) -> None:
+    plan = from_json(files.read(files.join(draft, _PLAN)), _Plan)
+    manifest = read_manifest(files.join(draft, MANIFEST))
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            _copy(draft, folder, plan, manifest)
+            _verify(folder, plan, manifest)
+            break
+        except BeamgaugeError:
+            if not tries_left:
+                raise
+        time.sleep(random.uniform(0, _LONGEST_PAUSE / 2**tries_left))
+    files.remove(files.join(draft, MANIFEST))  # First, since it says that the draft is whole.
+    files.remove(draft)
 
 
-def _sparing_edits(output: str, schemas: Contents) -> tuple[Contents, Contents]:
-    """The schemas, each under its own name unless that would overwrite somebody's edit.
-
-    With them comes the ledger of what we wrote. It is kept apart from the manifest, and moved
-    before the schemas, so that it outlives a killed run.
-    """
-    ledger = files.join(output, _WRITTEN_SCHEMAS)
-    ours = files.read(ledger).decode().splitlines() if files.exists(ledger) else []
-    named = {}
-    for name, text in schemas.items():
-        while files.exists(path := files.join(output, name)):
-            there = files.read(path)
-            if there == text or f"{content_hash(there)} {name}" in ours:
-                break
-            name = name.replace(".pbtxt", ".new.pbtxt")
-        named[name] = text
-        ours.append(f"{content_hash(text)} {name}")
-    return named, {_WRITTEN_SCHEMAS: "\n".join(dict.fromkeys(ours)).encode()} if named else {}
-
-
-def _numbered(shards: Iterable[Shard]) -> dict[str, Shard]:
-    ordered = sorted(shards)
-    groups = [[shard for shard in ordered if shard.folder == folder] for folder in SHARD_FOLDERS]
-    return {
-        f"{shard.folder}/part-{number:05}-of-{len(group):05}{shard.suffix}": shard
-        for group in groups
-        for number, shard in enumerate(group)
+def _copy(draft: str, folder: str, plan: _Plan, manifest: Manifest) -> None:
+    sources = _shards_to_copy(plan, folder) | {
+        name: files.join(draft, name) for name in plan.hashes
     }
+    leftovers = _leftovers(folder, manifest)
+    files.remove(files.join(folder, MANIFEST))
+    files.remove(*(files.join(folder, name) for name in leftovers))
+    files.copy({files.join(folder, name): source for name, source in sources.items()})
+    files.copy({files.join(folder, MANIFEST): files.join(draft, MANIFEST)})
 
 
-def _stale(output: str, earlier: Manifest | None) -> set[str]:
-    """What earlier runs wrote, also those that died while publishing."""
-    names = {name for name in earlier.files if "/" not in name} if earlier else set()
-    for folder in SHARD_FOLDERS:
-        with suppress(DataError):
-            found = [
-                file.path.rpartition("/")[2] for file in files.find([files.join(output, folder)])
-            ]
-            names.update(f"{folder}/{name}" for name in found if _SHARD_NAME.fullmatch(name))
-    return names
+def _verify(folder: str, plan: _Plan, manifest: Manifest) -> None:
+    sizes = shard_sizes(folder)
+    if (
+        _leftovers(folder, manifest)
+        or any(sizes.get(name) != shard.size for name, shard in plan.shards.items())
+        or any(content_hash(files.read(files.join(folder, n))) != h for n, h in plan.hashes.items())
+        or not _is_published(folder, manifest.run)
+    ):
+        raise BeamgaugeError(f"{folder}: another run keeps writing to this folder")
+
+
+def _leftovers(folder: str, manifest: Manifest) -> set[str]:
+    return own_files(folder) - {MANIFEST, *manifest.files, *manifest.shards}
+
+
+def _shards_to_copy(plan: _Plan, folder: str) -> dict[str, str]:
+    """Another attempt may have published them and removed their drafts."""
+    staged = {
+        files.join(parent, name)
+        for parent in {shard.staged.rpartition("/")[0] for shard in plan.shards.values()}
+        for name in files.sizes_below(parent)
+    }
+    sizes = shard_sizes(folder)
+    for name, shard in plan.shards.items():
+        if shard.staged not in staged and sizes.get(name) != shard.size:
+            path = files.join(folder, name)
+            raise BeamgaugeError(f"{path}: its draft was removed while the job ran")
+    return {name: shard.staged for name, shard in plan.shards.items() if shard.staged in staged}

@@ -16,7 +16,7 @@ from ..core import files
 from ..core.paths import FeaturePath
 from ..profiling.sorting import SortedBlock
 from .manifest import FAILED, PASSED, REASONS
-from .publishing import Shard, staging_path
+from .staging import Shard, staging_path
 
 _REASON = pa.struct([("feature", pa.string()), ("kind", pa.string()), ("expected", pa.string())])
 

@@ -12,16 +12,17 @@ from ..checks.findings import ValidationResult
 from ..core import files
 from ..core.options import Privacy
 from ..core.schema_index import SchemaIndex
-from ..core.serializing import from_msgpack, to_json, to_msgpack
+from ..core.serializing import from_msgpack, to_msgpack
 from ..core.wording import count, listing
 from ..reports.hiding import hidden, require_known
 from ..reports.html.page import Report, Source
 from ..summaries.summary import Summary, slices_of
 from .folder import ResultsFolder, load_statistics
-from .manifest import MANIFEST, REPORT, REPORT_BASIS, RESULT, Manifest, content_hash
+from .manifest import REPORT, REPORT_INPUTS, RESULT, Manifest
+from .publishing import amend
 
 
-class Basis(Struct, kw_only=True):
+class ReportInputs(Struct, kw_only=True):
     """What a report is drawn from, beside the statistics and the manifest. It hides nothing."""
 
     result: ValidationResult
@@ -34,38 +35,40 @@ class Basis(Struct, kw_only=True):
 
     @classmethod
     def of(cls, folder: ResultsFolder) -> Self:
-        return from_msgpack(folder.read(REPORT_BASIS), cls)
+        return from_msgpack(folder.read(REPORT_INPUTS), cls)
 
 
 def shared_files(
     folder: str,
     manifest: Manifest,
-    basis: Basis,
+    inputs: ReportInputs,
     slices: Mapping[str, Summary],
     against: Source | None = None,
 ) -> dict[str, bytes]:
     """By name, with what the manifest says to hide left out. `against` replaces the baseline."""
     privacy, baseline = Privacy(hide_values=manifest.hide_values), against
-    if baseline is None and basis.baseline is not None:
-        statistics = DatasetFeatureStatisticsList.FromString(basis.baseline)
-        baseline = Source(basis.baseline_name, slices_of(statistics))
+    if baseline is None and inputs.baseline is not None:
+        statistics = DatasetFeatureStatisticsList.FromString(inputs.baseline)
+        baseline = Source(inputs.baseline_name, slices_of(statistics))
     facts = {"Read": f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"}
     if manifest.unsampled_records:
         facts["Left out by sampling"] = count(manifest.unsampled_records, "record")
     report = Report(
         data=Source(listing(manifest.inputs, 3), slices),
-        result=basis.result,
+        result=inputs.result,
         verdict=manifest.verdict,
         baseline=baseline,
-        compares=against is not None or not basis.result.drift,
-        schema=None if basis.schema is None else Schema.FromString(basis.schema),
+        compares=against is not None or not inputs.result.drift,
+        schema=None if inputs.schema is None else Schema.FromString(inputs.schema),
         privacy=privacy,
         folder=folder,
+        schema_file=manifest.schema_file,
+        read_flags=manifest.read_flags,
         facts=facts,
     )
     contents = {REPORT: report.html().encode()}
     if manifest.verdict:
-        result = hidden(basis.result, privacy, slices)
+        result = hidden(inputs.result, privacy, slices)
         contents[RESULT] = result.to_json().encode()
     return contents
 
@@ -83,19 +86,19 @@ def redraw(
     )
     data = Source(source, slices_of(load_statistics(source)))
     baseline = None if against is None else Source(against, slices_of(load_statistics(against)))
-    basis = folder and Basis.of(folder)
-    schema = SchemaIndex(Schema.FromString(basis.schema) if basis and basis.schema else None)
+    inputs = folder and ReportInputs.of(folder)
+    schema = SchemaIndex(Schema.FromString(inputs.schema) if inputs and inputs.schema else None)
     wholes = [side.slices[EVERYTHING] for side in (data, baseline) if side]
     require_known(privacy, [*schema.features, *(path for w in wholes for path in w.features)])
     earlier = [] if reveal else [side.manifest.hide_values for side in (folder, other) if side]
     hide_values = _together([privacy.hide_values, *earlier])
 
-    if folder and basis:
+    if folder and inputs:
         folder.manifest.hide_values = hide_values
-        contents = shared_files(source, folder.manifest, basis, data.slices, baseline)
+        contents = shared_files(source, folder.manifest, inputs, data.slices, baseline)
         path = output or files.join(source, REPORT)
-        if files.identity(path) == files.identity(files.join(source, REPORT)):
-            _replace(folder, contents)
+        if files.real_path(path) == files.real_path(files.join(source, REPORT)):
+            amend(folder, contents)
         else:
             files.write(path, contents[REPORT])
         return path
@@ -110,14 +113,6 @@ def _together(choices: list[list[str] | None]) -> list[str] | None:
     if not given:
         return None
     return list(dict.fromkeys(name for names in given for name in names)) if all(given) else []
-
-
-def _replace(folder: ResultsFolder, contents: Mapping[str, bytes]) -> None:
-    """If this is cut short, drawing again mends the folder: it reads none of these files."""
-    for name, content in contents.items():
-        files.write(files.join(folder.folder, name), content)
-        folder.manifest.files[name] = content_hash(content)
-    files.write(files.join(folder.folder, MANIFEST), to_json(folder.manifest, indent=1))
 
 
 def _size(size: int) -> str:

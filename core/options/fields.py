@@ -38,6 +38,32 @@ def plain_types(options: type) -> dict[str, Any]:
     return {f.name: f.metadata["flat"] or hints[f.name] for f in fields if f.metadata}
 
 
+def flags_of(field: dataclasses.Field) -> list[str]:
+    """An option's flags, or its name if it is positional."""
+    if field.metadata.get("flags") is None:
+        return []
+    return field.metadata["flags"].split() or ["--" + field.name.replace("_", "-")]
+
+
+def as_flags(options: Any) -> list[str]:
+    """The words of a command line that give these options."""
+    words = []
+    for field in dataclasses.fields(options):
+        value, flags = getattr(options, field.name), flags_of(field)
+        if not flags or value == field.default:
+            continue
+        if isinstance(value, dict):
+            value = [f"{key}={item}" for key, item in value.items()]
+        if value is False:
+            words.append(flags[-1].replace("--", "--no-"))
+        elif value is True or value == []:
+            words.append(flags[-1])
+        else:  # With an equals sign, a value may start with a hyphen.
+            items = value if isinstance(value, list) else [value]
+            words += [f"{flags[-1]}={item}" for item in items]
+    return words
+
+
 def choices(type_: Any) -> list[str]:
     """Those of a Literal, which may be optional."""
     literals = [member for member in (type_, *get_args(type_)) if get_origin(member) is Literal]

@@ -21,14 +21,13 @@ OPTIONS = Folders, Output, SchemaFile, Display, Privacy
 
 
 def run(given: Arguments) -> int:
-    from ...results.conclusion import Conclusion
-    from ...results.folder import ResultsFolder, merged_state
+    from ...results.folder import merged_state
     from ...results.publishing import drafting
-    from ..output import Outcome, tell
-    from ..running import stats_options
+    from ...results.results import Results
+    from ..output import Outcome, show_outcomes
+    from ..running import new_run
 
-    folders, output = given.get(Folders).required(), given.get(Output).required()
-    conclusion = Conclusion("merge", folders, output, stats_options(given), given.get(Privacy))
-    with drafting(output):
-        conclusion.publish(merged_state(folders))
-    return tell(given, Outcome(ResultsFolder(output), None))
+    merging = new_run("merge", given.get(Folders).required(), given)
+    with drafting(merging):
+        Results.of(merging, merged_state(merging.inputs)).publish()
+    return show_outcomes(given, Outcome.of(merging))

@@ -14,10 +14,6 @@ OPTIONS = Inputs, Output, SchemaFile, Display, Privacy, RunOptions, ReadOptions,
 
 
 def run(given: Arguments) -> int:
-    from ...results.conclusion import Conclusion
-    from ..running import run_job, stats_options
+    from ..running import new_run, run_job
 
-    inputs, output = given.get(Inputs).required(), given.get(Output).required()
-    return run_job(
-        Conclusion("profile", inputs, output, stats_options(given), given.get(Privacy)), given
-    )
+    return run_job(new_run("profile", given.get(Inputs).required(), given), given)

@@ -30,48 +30,43 @@ OPTIONS = (
 
 
 def run(given: Arguments) -> int:
-    from ...results.conclusion import Conclusion, load_baselines
-    from ..running import run_job, stats_options
+    from ...results.results import load_baselines
+    from ..running import new_run, run_job
 
-    options, validation = stats_options(given), given.get(ValidationOptions)
-    if options.schema is None:
+    validation = given.get(ValidationOptions)
+    if given.get(SchemaFile).schema is None:
         raise OptionError("no schema is given: use --schema FILE")
     if folders := given.get(Stored).stored:
-        if (
-            given.get(Inputs).inputs
-            or given.get(Output).output
-            or validation.quarantine
-            or given.beam_flags
-        ):
-            raise OptionError("--from runs no job: drop INPUT, -o, --quarantine and Beam's flags")
-        return _check_stored(folders, options, given)
-    if validation.quarantine and (options.sample_rate or 1) < 1:
+        return _check_stored(folders, given)
+    validating = new_run("validate", given.get(Inputs).required(), given, validation)
+    if validation.quarantine and (validating.options.sample_rate or 1) < 1:
         raise OptionError("--quarantine sorts every record, so it cannot go with --sample-rate")
-    inputs, output = given.get(Inputs).required(), given.get(Output).required()
-    load_baselines(validation, options)  # To fail early. They are too large to send to the job.
-    return run_job(
-        Conclusion("validate", inputs, output, options, given.get(Privacy), validation), given
-    )
+    # To fail early. They are too large to send to the job.
+    load_baselines(validation, validating.options)
+    return run_job(validating, given)
 
 
-def _check_stored(folders: list[str], options: StatsOptions, given: Arguments) -> int:
-    from ...checks.judge import judge
-    from ...core.schema_index import SchemaIndex
+def _check_stored(folders: list[str], given: Arguments) -> int:
     from ...profiling.profiler import Profiler
-    from ...reports.hiding import hidden, require_known
-    from ...results.conclusion import load_baselines
+    from ...reports.hiding import hidden
     from ...results.folder import ResultsFolder
-    from ...summaries.summary import slices_of
-    from ..output import Outcome, tell
+    from ...results.results import Results
+    from ...results.run import Run
+    from ..output import Outcome, show_outcomes
+    from ..running import stats_options
 
-    validation, privacy, outcomes = given.get(ValidationOptions), given.get(Privacy), []
-    baselines = load_baselines(validation, options)
+    validation, privacy = given.get(ValidationOptions), given.get(Privacy)
+    job_paths = given.get(Inputs).inputs or given.get(Output).output
+    if job_paths or validation.quarantine or given.beam_flags:
+        raise OptionError("--from runs no job: drop INPUT, -o, --quarantine and Beam's flags")
+    options, outcomes = stats_options(given), []
     for folder in map(ResultsFolder, folders):
         state = folder.state()
         Profiler(options).settings.require_within(state.settings, folder.folder)
-        require_known(privacy, state.paths.union(SchemaIndex(options.schema).features))
-        statistics = state.statistics(options)
-        result = judge(statistics, state, options, baselines, validation.rules or ())
-        shown = hidden(result, privacy, slices_of(statistics))
+        results = Results.of(
+            Run("validate", [], folder.folder, options, privacy, validation), state
+        )
+        assert results.result is not None
+        shown = hidden(results.result, privacy, results.slices)
         outcomes.append(Outcome(folder, shown, is_new=False))
-    return tell(given, *outcomes)
+    return show_outcomes(given, *outcomes)

@@ -1,12 +1,10 @@
 """Findings, and checks that did not run, arranged for reading."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...checks.findings import Finding, NotRun
-from ...core.locations import Location
 from ...core.paths import FeaturePath
 
 
@@ -36,8 +34,3 @@ def skipped_checks(not_run: Iterable[NotRun]) -> dict[tuple[FeaturePath, str, st
     for skipped in not_run:
         slices[skipped.path, skipped.check, skipped.reason].append(skipped.slice)
     return {key: [] if None in names else list(map(str, names)) for key, names in slices.items()}
-
-
-def head_command(location: Location) -> str:
-    flag = f"--{location.unit}"
-    return shlex.join(["beamgauge", "head", location.file, flag, str(location.position)])

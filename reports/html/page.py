@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,8 +17,9 @@ from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex
 from ...summaries.summary import Summary
 from ..hiding import hidden, slice_aliases
+from ..records import head_command
 from .features import FeatureView, name_of
-from .findings import head_command, problems_of, skipped_checks
+from .findings import problems_of, skipped_checks
 from .templating import render, visible
 
 
@@ -40,6 +41,8 @@ class Report:
     schema: Schema | None = None
     privacy: Privacy = field(default_factory=Privacy)
     folder: str | None = None  # Of the results, for the commands that the page suggests.
+    schema_file: str | None = None  # For those commands too, as is the next.
+    read_flags: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)  # More about the run, by label.
 
     def html(self) -> str:
@@ -51,7 +54,8 @@ class Report:
         feature_numbers = {view.path: number for number, view in enumerate(views)}
         remarks = _remarks(result, feature_numbers)
         problems = problems_of(result.findings)
-        update = ["beamgauge", "schema", "update", "SCHEMA", "--from", self.folder or ""]
+        schema_file = self.schema_file or "SCHEMA"
+        update = ["beamgauge", "schema", "update", schema_file, "--from", self.folder or ""]
         return render(
             "report.html",
             report=self,
@@ -72,7 +76,7 @@ class Report:
                 self._slice(name, label, views) | remarks[label] for name, label in labels.items()
             ],
             name_of=name_of,
-            head_command=head_command,
+            head_command=lambda at: shlex.join(["beamgauge", *head_command(at, self.read_flags)]),
         )
 
     def _result(self) -> ValidationResult:

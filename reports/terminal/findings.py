@@ -1,12 +1,12 @@
 """What broke, how badly, in which records, and what to do."""
 
 import shlex
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence, Sized
 
 from ...checks.findings import Drift, Finding, ValidationResult
-from ...core.locations import Location
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing, percent
+from ..records import head_command
 from .screen import Line
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold"}
@@ -26,10 +26,12 @@ def verdict_line(result: ValidationResult, passed: bool) -> Line:
     return [verdict, f"  {count(result.records, 'record')}", *(f", {part}" for part in parts)]
 
 
-def result_lines(result: ValidationResult) -> Iterator[Line]:
+def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> Iterator[Line]:
     for finding in result.findings[:_MOST_FINDINGS]:
         yield []
         yield from _finding_lines(finding)
+        for location in finding.locations[:1]:
+            yield command_line(*head_command(location, read_flags))
     yield from _rest(result.findings, _MOST_FINDINGS)
 
     drifts = sorted(result.drift, key=lambda d: (not d.failed, not d.is_over_threshold, -d.score))
@@ -74,11 +76,6 @@ def _finding_lines(finding: Finding) -> Iterator[Line]:
         yield [f"  {finding.advice}"]
     if finding.change:
         yield [(f"  To accept it: {cut(' and '.join(finding.change), 160)}", "dim")]
-    yield from map(_head_command, finding.locations[:1])
-
-
-def _head_command(location: Location) -> Line:
-    return command_line("head", location.file, f"--{location.unit}", location.position)
 
 
 def _drift_line(drift: Drift) -> Line:

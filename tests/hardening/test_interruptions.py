@@ -12,7 +12,6 @@ import pyarrow.parquet as pq
 import pytest
 from hardening.processes import Ended, Stop, run
 
-from beamgauge import DataError
 from beamgauge.coders.formats.tfrecord import read_records
 from beamgauge.results.folder import ResultsFolder
 from support.records import example, frames
@@ -22,11 +21,10 @@ ROUNDS = int(os.environ.get("KILLS", 6))  # For each job and signal.
 
 
 def results_in(folder):
-    """All that the manifest vouches for, or None where our readers refuse the folder."""
-    try:
-        results = ResultsFolder(folder)
-        contents = {name: results.read(name) for name in results.manifest.files}
-    except DataError:
+    """All that the manifest vouches for, or None where only our readers can find the results."""
+    results = ResultsFolder(folder)
+    contents = {name: results.read(name) for name in results.manifest.files}
+    if not (folder / "manifest.json").exists():
         return None
     found = {"records": (results.manifest.records, results.state().records)}
     found |= {name: contents.get(name) for name in ("statistics.pb", "anomalies.pbtxt")}
@@ -99,14 +97,15 @@ def stops(signal, whole):
 
 
 @pytest.mark.parametrize("signal", [SIGKILL, SIGTERM, SIGINT], ids=lambda signal: signal.name)
-def test_a_stopped_job_leaves_old_results_new_ones_or_none(job, signal, tmp_path):
+def test_a_stopped_job_leaves_old_results_or_new_ones(job, signal, tmp_path):
     statuses = set()
     for number, stop in enumerate(stops(signal, job.whole)):
         folder = job.prepare(tmp_path / str(number))
         ended = job.run(folder, stop)
         statuses.add(ended.status)
         assert ended.err in ("", "beamgauge: stopped\n"), stop
-        assert results_in(folder) in (job.old, job.new, None), stop
+        found = results_in(folder)
+        assert found in (job.old, job.new) or (found, signal) == (None, SIGKILL), stop
         job.assert_reruns(folder)
     assert statuses <= {job.whole.status, 2, -signal} and statuses != {job.whole.status}
 
@@ -153,5 +152,5 @@ def test_the_drafts_of_a_killed_job_take_no_room_from_the_next(job, disk):
     folder = job.prepare(disk / "out")
     leave_free(disk, 0)
     (folder / ".staging").mkdir()
-    (disk / "ballast").rename(folder / ".staging/draft")
+    (disk / "ballast").rename(folder / ".staging" / ("0" * 32))
     job.assert_reruns(folder)

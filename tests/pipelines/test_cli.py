@@ -110,14 +110,12 @@ def test_a_terminal_gets_styles_unless_it_asks_for_none(nasty, no_color):
 
 
 def test_ctrl_c_stops_a_job_and_leaves_nothing(tmp_path):
-    write_records(tmp_path / "one", [example(n=list(range(100)))] * 50_000)
-    (tmp_path / "data").mkdir()
-    for number in range(2000):
-        (tmp_path / f"data/{number}").symlink_to(tmp_path / "one")
+    write_records(tmp_path / "one", [example(n=[1] * 100)] * 5000, compression="gzip")
+    (tmp_path / "data").write_bytes((tmp_path / "one").read_bytes() * 5000)
     (tmp_path / "schema").write_text("")
     arguments = "validate", "data", "-o", "out", "--schema", "schema", "--quarantine"
     with subprocess.Popen([*BEAMGAUGE, *arguments], cwd=tmp_path, stderr=subprocess.PIPE) as job:
-        while not list(tmp_path.glob("out/.staging/*")) and job.poll() is None:
+        while not list(tmp_path.glob("out/.staging/*/*")) and job.poll() is None:
             time.sleep(0.02)
         job.send_signal(signal.SIGINT)
         assert (job.wait(60), job.stderr.read()) == (2, b"beamgauge: stopped\n")

@@ -1,100 +1,203 @@
 import errno
 import itertools
 import os
+import threading
+from dataclasses import replace
 
 import pytest
 
-from beamgauge import BeamgaugeError, DataError, StatsOptions
+from beamgauge import BeamgaugeError, DataError, OptionError, StatsOptions
 from beamgauge.core import files
-from beamgauge.core.options import Privacy
-from beamgauge.results.conclusion import Conclusion
+from beamgauge.results import publishing
 from beamgauge.results.folder import ResultsFolder
-from beamgauge.results.publishing import Shard, staging_path
+from beamgauge.results.publishing import amend, drafting
+from beamgauge.results.results import Results
+from beamgauge.results.run import Run
+from beamgauge.results.staging import Shard, staging_path
 from support.records import example
 from support.schemas import state_from
 
 
-def publish(folder, records, name="a", shards=()):
-    state = state_from([example({name: 5})] * records)
-    Conclusion("profile", [], str(folder), StatsOptions(), Privacy()).publish(state, shards)
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(publishing, "_LONGEST_PAUSE", 0)
+
+
+def new_run(folder):
+    return Run("profile", [], str(folder), StatsOptions())
+
+
+def publish(folder, records, name="a", shards=(), run=None):
+    """Each of the shards is given by its content."""
+    run = run or new_run(folder)
+    staged = [shard if isinstance(shard, Shard) else drafted(run, shard) for shard in shards]
+    Results.of(run, state_from([example({name: 5})] * records)).publish(staged)
+
+
+def drafted(run, content):
+    files.write(staged := staging_path(run.staging), content)
+    return Shard("passed", content.decode(), staged, ".tfrecord", 1, len(content))
 
 
 def records_in(folder):
-    """None where our readers refuse the folder."""
-    try:
-        results = ResultsFolder(folder)
-        for name in results.manifest.files:
-            results.read(name)
-    except DataError:
-        return None
+    results = ResultsFolder(folder)
+    for name in results.manifest.files:
+        results.read(name)
     assert results.state().records == results.statistics().datasets[0].num_examples
     return results.state().records
+
+
+def assert_tidy(folder):
+    manifest = ResultsFolder(folder).manifest
+    assert "schema.pbtxt" in manifest.schemas
+    listed = {".schemas", "manifest.json", *manifest.files, *manifest.schemas, *manifest.shards}
+    assert files.sizes_below(str(folder)).keys() == listed
+    assert not (folder / ".staging").exists()
+
+
+def shards_in(folder):
+    return sorted(path.read_bytes() for path in folder.glob("passed/*"))
+
+
+def before_change(step, patch, act):
+    """Act once, just before the files are changed for the step'th time. Gives whether it did."""
+    calls, acted = itertools.count(), []
+
+    def watched(original):
+        def change(*arguments):
+            if next(calls) == step:
+                acted.append(True)
+                act()
+            return original(*arguments)
+
+        return change
+
+    for name in "replace", "remove":
+        patch.setattr(os, name, watched(getattr(os, name)))
+    return acted
 
 
 class Killed(BaseException):
     pass
 
 
-def failing_at(call, original, error):
-    calls = itertools.count()
-
-    def fail(*arguments):
-        if next(calls) == call:
-            raise error
-        return original(*arguments)
-
-    return fail
+def kill():
+    raise Killed
 
 
-def test_a_run_killed_at_any_step_leaves_old_results_or_none_and_reruns(tmp_path):
-    states = []
+def steps(tmp_path):
     for step in itertools.count():
-        publish(folder := tmp_path / str(step), 1)
+        publish(folder := tmp_path / str(step), 1, shards=[b"old"])
+        yield step, folder
+
+
+def test_a_run_killed_at_any_step_leaves_old_results_or_new_and_the_next_tidies_up(tmp_path):
+    found = []
+    for step, folder in steps(tmp_path):
+        run = new_run(folder)
+        files.write(f"{run.staging}.lock", b"")  # Nobody holds it, as when its run is dead.
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(os, "replace", failing_at(step, os.replace, Killed()))
+            before_change(step, patch, kill)
             try:
-                publish(folder, 2, "b")
+                publish(folder, 2, "b", [b"new 1", b"new 2"], run)
                 break
             except Killed:
-                states.append(records_in(folder))
+                found.append(records_in(folder))
         publish(folder, 3, "c")
         assert records_in(folder) == 3
-        written = ResultsFolder(folder).manifest
-        assert "schema.pbtxt" in written.schemas
-        assert sorted(os.listdir(folder)) == sorted(
-            [".schemas", "manifest.json", *written.files, *written.schemas]
-        )
-    assert set(states) == {1, None} and records_in(folder) == 2
+        assert_tidy(folder)
+    assert [records for records, _ in itertools.groupby(found)] == [1, 2]
 
 
-@pytest.mark.parametrize("call", range(8))
+def test_a_run_stopped_at_any_step_leaves_old_results_or_new_in_place(tmp_path):
+    found = set()
+    for step, folder in steps(tmp_path):
+        run = new_run(folder)
+        try:
+            with drafting(run), pytest.MonkeyPatch.context() as patch:
+                before_change(step, patch, kill)
+                publish(folder, 2, "b", [b"new"], run)
+            break
+        except Killed:
+            found.add((records_in(folder), *shards_in(folder)))
+        assert_tidy(folder)
+    assert found == {(1, b"old"), (2, b"new")}
+
+
+@pytest.mark.parametrize("rival", ["another attempt", "another run"])
+def test_publishing_that_is_overtaken_at_any_step_leaves_one_whole_result(rival, tmp_path):
+    for step, folder in steps(tmp_path):
+        run = new_run(folder)
+        shards = [drafted(run, b"two")]
+
+        def overtake(folder=folder, run=run, shards=shards):
+            if rival == "another attempt":
+                publish(folder, 2, shards=shards, run=run)
+            else:
+                publish(folder, 3, shards=[b"three 1", b"three 2"])
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(publishing, "_lock", lambda _: threading.Lock())  # As on two hosts.
+            overtaken = before_change(step, patch, overtake)
+            publish(folder, 2, shards=shards, run=run)
+        whole = (records_in(folder), *shards_in(folder))
+        assert whole in [(2, b"two"), (3, b"three 1", b"three 2")], step
+        assert_tidy(folder)
+        if not overtaken:
+            break
+    assert step > 15
+
+
+def test_only_the_drafts_of_dead_runs_are_cleared_away(tmp_path):
+    live, remote = new_run(tmp_path), new_run(tmp_path)
+    ancient = replace(remote, id="20010101T000000000000-00000000")
+    files.write(notes := tmp_path / ".staging/notes", b"somebody else's")
+    with drafting(live):
+        drafts = [drafted(run, b"x").staged for run in (live, remote, ancient)]
+        publish(tmp_path, 1)
+        assert list(map(os.path.exists, [*drafts, notes])) == [True, True, False, True]
+
+
+@pytest.mark.parametrize("call", range(10))
 def test_a_full_disk_leaves_the_old_results_whole(call, tmp_path, monkeypatch):
     publish(tmp_path, 1)
-    full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    monkeypatch.setattr(files, "_create", failing_at(call, files._create, full))
+    calls, create = itertools.count(), files._create
+
+    def create_until_full(path):
+        if next(calls) >= call:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return create(path)
+
+    monkeypatch.setattr(files, "_create", create_until_full)
     with pytest.raises(BeamgaugeError, match="No space left"):
         publish(tmp_path, 2)
     assert records_in(tmp_path) == 1
 
 
-def drafted(folder, content):
-    files.write(staged := staging_path(str(folder)), content)
-    return Shard("passed", "", staged, ".tfrecord", 1, len(content))
-
-
-def test_publishing_can_be_retried_after_it_moved_a_shard(tmp_path):
-    shards = [drafted(tmp_path, b"new")]
-    for _ in range(2):
-        publish(tmp_path, 1, shards=shards)
-        assert [path.read_bytes() for path in tmp_path.glob("passed/*")] == [b"new"]
-
-
 def test_an_old_shard_does_not_stand_in_for_a_lost_draft(tmp_path):
-    publish(tmp_path, 1, shards=[drafted(tmp_path, b"older")])
-    os.remove((lost := drafted(tmp_path, b"new")).staged)
+    publish(tmp_path, 1, shards=[b"older"])
+    os.remove((lost := drafted(new_run(tmp_path), b"new")).staged)
     with pytest.raises(BeamgaugeError, match=r"part-00000.*its draft was removed"):
         publish(tmp_path, 2, shards=[lost])
     assert records_in(tmp_path) == 1
+
+
+@pytest.mark.parametrize(
+    "name", ["manifest.json", "report.html", "passed/part-00000-of-00001.parquet"]
+)
+def test_a_strangers_file_is_never_replaced(name, tmp_path):
+    files.write(tmp_path / name, b"{}")
+    with pytest.raises(OptionError, match=f"{name} is not one of beamgauge's results"):
+        publish(tmp_path, 1)
+    assert files.sizes_below(str(tmp_path)) == {name: 2}
+
+
+def test_amending_keeps_all_else(tmp_path):
+    publish(tmp_path, 1, shards=[b"kept"])
+    amend(ResultsFolder(tmp_path), {"status.json": b"accepted"})
+    assert ResultsFolder(tmp_path).read("status.json") == b"accepted"
+    assert (records_in(tmp_path), shards_in(tmp_path)) == (1, [b"kept"])
+    assert_tidy(tmp_path)
 
 
 def test_an_edited_schema_spoils_nothing_and_is_never_overwritten(tmp_path):
@@ -115,10 +218,10 @@ def test_a_file_from_another_run_is_refused(tmp_path):
         ResultsFolder(tmp_path / "a").statistics()
 
 
-def test_only_our_own_old_shards_are_removed(tmp_path):
-    publish(tmp_path, 1, shards=[drafted(tmp_path, b"old")])
-    theirs = {"part-00000-of-00001.gz", "part-notes.txt"}
+def test_only_our_own_old_files_are_removed(tmp_path):
+    publish(tmp_path, 1, shards=[b"old"])
+    theirs = ["passed/part-00000-of-00001.gz", "passed/part-notes.txt", "anomalies.pbtxt"]
     for name in theirs:
-        (tmp_path / "passed" / name).touch()
+        (tmp_path / name).write_text("theirs")
     publish(tmp_path, 2)
-    assert set(os.listdir(tmp_path / "passed")) == theirs
+    assert shards_in(tmp_path) == [b"theirs"] * 2 and (tmp_path / theirs[-1]).exists()

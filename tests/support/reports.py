@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from beamgauge import StatsOptions
 from beamgauge.core.options import Privacy, ValidationOptions
-from beamgauge.results.conclusion import Conclusion
+from beamgauge.results.results import Results
+from beamgauge.results.run import Run
 
 from .schemas import schema_of, state_from
 
@@ -26,10 +27,8 @@ def publish(folder, records, schema=None, *, hide=None, previous=None, **options
     options["schema"] = schema and schema_of(schema)
     validation = schema and ValidationOptions(previous=previous and [str(previous)])
     command, privacy = "validate" if schema else "profile", Privacy(hide_values=hide)
-    conclusion = Conclusion(
-        command, ["data"], str(folder), StatsOptions(**options), privacy, validation
-    )
-    conclusion.publish(state_from(records, **options))
+    run = Run(command, ["data"], str(folder), StatsOptions(**options), privacy, validation)
+    Results.of(run, state_from(records, **options)).publish()
     return folder
 
 

@@ -9,7 +9,8 @@ from beamgauge import (
 )
 from beamgauge.core.options import Privacy
 from beamgauge.profiling.profile import state_of
-from beamgauge.results.conclusion import Conclusion
+from beamgauge.results.results import Results
+from beamgauge.results.run import Run
 from support.records import example
 from support.statistics import assert_alike
 
@@ -19,8 +20,8 @@ def days(tmp_path):
     for day in range(7):
         records = [example({"n": day * n, f"only_{day % 2}": "x" * day}) for n in range(20)]
         write_records(data := tmp_path / f"data/{day}", records)
-        conclusion = Conclusion("profile", [], str(tmp_path / str(day)), StatsOptions(), Privacy())
-        conclusion.publish(state_of(compute_profile(data)))
+        run = Run("profile", [], str(tmp_path / str(day)), StatsOptions(), Privacy())
+        Results.of(run, state_of(compute_profile(data))).publish()
     return [tmp_path / str(day) for day in range(7)]
 
 

@@ -67,12 +67,6 @@ def test_results_cannot_go_inside_the_input(cli, tmp_path):
     assert (status, "overlap" in err) == (2, True)
 
 
-@pytest.mark.parametrize("data", ["passed", "failed/part-*"])
-def test_results_cannot_replace_the_quarantine_that_is_their_input(data, cli, tmp_path):
-    status, _, err = cli("profile", tmp_path / data, "-o", tmp_path)
-    assert (status, "and the results in" in err) == (2, True)
-
-
 def test_work_without_a_pipeline_does_not_import_beam(one_file):
     program = f"""if True:
         import sys, beamgauge

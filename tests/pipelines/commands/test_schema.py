@@ -2,7 +2,8 @@ import pytest
 
 from beamgauge import StatsOptions
 from beamgauge.core.options import Privacy
-from beamgauge.results.conclusion import Conclusion
+from beamgauge.results.results import Results
+from beamgauge.results.run import Run
 from support.records import example
 from support.schemas import schema_of, state_from
 
@@ -27,8 +28,8 @@ def schema(tmp_path, monkeypatch):
 
 def store(records, schema=SCHEMA, **options):
     options["schema"] = schema_of(schema)
-    conclusion = Conclusion("profile", [], "today", StatsOptions(**options), Privacy())
-    conclusion.publish(state_from(records, **options))
+    run = Run("profile", [], "today", StatsOptions(**options), Privacy())
+    Results.of(run, state_from(records, **options)).publish()
 
 
 def test_check_passes_a_sound_schema(cli, schema):

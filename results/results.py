@@ -1,0 +1,150 @@
+"""What a run has found, and the files that hold it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Self
+
+from google.protobuf import text_format
+from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
+
+from ..accumulators.accumulator import EVERYTHING
+from ..accumulators.state import State
+from ..checks.anomalies import to_anomalies
+from ..checks.constraints.constraint import Role
+from ..checks.findings import ValidationResult
+from ..checks.judge import judge
+from ..checks.read_warnings import no_records, read_warnings, set_aside
+from ..checks.suggestion import suggest_for_slices
+from ..core.options import StatsOptions, ValidationOptions
+from ..core.options.fields import as_flags
+from ..core.schema_index import SchemaIndex
+from ..core.wording import listing
+from ..reports.hiding import require_known
+from ..schemas.files import schema_text
+from ..schemas.inference import Inference
+from ..summaries.summary import Summary, slices_of
+from . import manifest as names
+from .folder import load_baseline
+from .manifest import Manifest, content_hash
+from .ownership import sparing_edits
+from .publishing import publish
+from .reporting import ReportInputs, shared_files
+from .run import Run
+from .staging import Shard
+
+ROLES: tuple[Role, ...] = ("previous", "serving", "previous_version")
+
+
+def load_baselines(
+    validation: ValidationOptions, options: StatsOptions
+) -> dict[Role, DatasetFeatureStatisticsList]:
+    sources = {role: getattr(validation, role) for role in ROLES}
+    return {role: load_baseline(given, options) for role, given in sources.items() if given}
+
+
+@dataclass
+class Results:
+    """Every entry point makes these, may add to them, and publishes them."""
+
+    run: Run
+    state: State
+    statistics: DatasetFeatureStatisticsList
+    slices: dict[str, Summary]
+    result: ValidationResult | None = None  # None if nothing was validated.
+    baselines: dict[Role, DatasetFeatureStatisticsList] = field(default_factory=dict)
+    extra: dict[str, bytes] = field(default_factory=dict)  # More files, by name.
+
+    @classmethod
+    def of(cls, run: Run, state: State) -> Self:
+        """The data's statistics and, if the run validates, its findings."""
+        statistics = state.statistics(run.options)
+        results = cls(run, state, statistics, slices_of(statistics))
+        features = results.slices[EVERYTHING].features
+        require_known(run.privacy, chain(features, SchemaIndex(run.options.schema).features))
+        if run.validation:
+            results.baselines = load_baselines(run.validation, run.options)
+            rules = run.validation.rules or ()
+            results.result = judge(statistics, state, run.options, results.baselines, rules)
+        return results
+
+    def publish(self, shards: Iterable[Shard] = ()) -> None:
+        """Replace the results in the run's folder with these, and with the staged shards."""
+        folder, manifest, numbered = self.run.output, self._manifest(), _numbered(shards)
+        contents = self._contents(manifest)
+        schemas, ledger = sparing_edits(folder, self._schemas(), self.run.schema_file)
+        manifest.files = {name: content_hash(content) for name, content in contents.items()}
+        manifest.schemas = list(schemas)
+        manifest.shards = {name: shard.records for name, shard in numbered.items()}
+        inputs = [path for path, _ in self.state.read_log.files]
+        # The ledger goes first, so that it knows each schema even if the run is killed.
+        publish(folder, manifest, ledger | contents | schemas, numbered, inputs)
+
+    def _manifest(self) -> Manifest:
+        run, log, schema = self.run, self.state.read_log, self._schema_bytes()
+        manifest = Manifest(
+            command=run.command,
+            run=run.id,
+            inputs=run.inputs,
+            read_flags=as_flags(run.reading),
+            input_files=len(log.files),
+            input_bytes=sum(size for _, size in log.files),
+            records=self.state.records,
+            unsampled_records=log.unsampled,
+            set_aside=set_aside(log),
+            warnings=[],
+            hide_values=run.privacy.hide_values,
+            schema_file=run.schema_file,
+            schema_hash=None if schema is None else content_hash(schema),
+        )
+        if self.result is None:
+            manifest.warnings += read_warnings(log, manifest.records)
+            if not manifest.records:
+                manifest.warnings.append(no_records("warning"))
+        else:
+            strict = bool(run.validation and run.validation.strict)
+            manifest.verdict = "passed" if self.result.passed(strict=strict) else "failed"
+        return manifest
+
+    def _contents(self, manifest: Manifest) -> dict[str, bytes]:
+        contents = {
+            names.STATISTICS: self.statistics.SerializeToString(deterministic=True),
+            names.PROFILE: self.state.to_bytes(),
+        }
+        if self.result is not None:
+            anomalies = to_anomalies(self.result, self.run.options.schema)
+            contents[names.ANOMALIES] = text_format.MessageToBytes(anomalies, as_utf8=True)
+        report = self._report_inputs(manifest)
+        contents[names.REPORT_INPUTS] = report.to_bytes()
+        return contents | shared_files(self.run.output, manifest, report, self.slices) | self.extra
+
+    def _report_inputs(self, manifest: Manifest) -> ReportInputs:
+        result = manifest.reading() if self.result is None else self.result
+        report = ReportInputs(result=result, schema=self._schema_bytes())
+        if role := next(iter(self.baselines), None):  # A chart has room for one.
+            report.baseline = self.baselines[role].SerializeToString(deterministic=True)
+            report.baseline_name = listing(getattr(self.run.validation, role), 3)
+        return report
+
+    def _schemas(self) -> dict[str, bytes]:
+        """A run that does not validate gives the schemas to validate by."""
+        if self.result is not None:
+            return {}
+        return {
+            names.SCHEMA: schema_text(Inference(self.slices[EVERYTHING]).schema()).encode(),
+            names.SUGGESTED_SCHEMA: schema_text(suggest_for_slices(self.slices)).encode(),
+        }
+
+    def _schema_bytes(self) -> bytes | None:
+        schema = self.run.options.schema
+        return None if schema is None else schema.SerializeToString(deterministic=True)
+
+
+def _numbered(shards: Iterable[Shard]) -> dict[str, Shard]:
+    ordered = sorted(shards)
+    groups = [[shard for shard in ordered if shard.folder == name] for name in names.SHARD_FOLDERS]
+    return {
+        f"{shard.folder}/part-{number:05}-of-{len(group):05}{shard.suffix}": shard
+        for group in groups
+        for number, shard in enumerate(group)
+    }

@@ -1,0 +1,34 @@
+"""What a command was asked to do."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+
+from ..core.options import Privacy, ReadOptions, StatsOptions, ValidationOptions
+from .staging import new_run_id, staging_folder
+
+
+@dataclass(frozen=True)
+class Run:
+    """It travels to the worker that publishes, so it holds paths and never data."""
+
+    command: str
+    inputs: list[str]
+    output: str
+    options: StatsOptions
+    privacy: Privacy = field(default_factory=Privacy)
+    validation: ValidationOptions | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    schema_file: str | None = None  # Where `options.schema` was read from.
+    id: str = field(default_factory=new_run_id)
+
+    @property
+    def staging(self) -> str:
+        """The folder for what workers write before there are results. No other run touches it."""
+        return staging_folder(self.output, self.id)
+
+    @property
+    def paths_read(self) -> list[str]:
+        """All that workers must be able to reach: the inputs, the baselines and vocabularies."""
+        asked = self.validation or ValidationOptions()
+        baselines = chain(asked.previous or (), asked.serving or (), asked.previous_version or ())
+        return [*self.inputs, *baselines, *map(str, (self.options.vocab_paths or {}).values())]
