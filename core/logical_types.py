@@ -1,6 +1,7 @@
 """What a feature's values mean, beside the kind that holds them, and how people write them."""
 
 import math
+import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Literal, TypeAlias
@@ -16,13 +17,14 @@ Name: TypeAlias = Literal[
 ]
 Unit: TypeAlias = Literal["", "day", "s", "ms", "us", "ns"]
 
-UNITS_PER_DAY = {
+UNITS_PER_DAY: dict[Unit, int] = {
     "day": 1,
     "s": 86_400,
     "ms": 86_400 * 10**3,
     "us": 86_400 * 10**6,
     "ns": 86_400 * 10**9,
 }
+_ERA = 1990, 2050
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -57,8 +59,39 @@ TIMESTAMP = LogicalType("timestamp", "us")
 UTC_TIMESTAMP = LogicalType("timestamp", "us", "UTC")
 TIME = LogicalType("time", "us")
 DURATION = LogicalType("duration", "us")
+DECIMAL = LogicalType("decimal")
 CODE = LogicalType("code")
 TEXT = LogicalType("text")
+# Each type as the columns of Arrow and Parquet hold it.
+USUAL: dict[str, LogicalType] = {
+    each.name: each for each in (BOOLEAN, DATE, TIMESTAMP, TIME, DURATION, DECIMAL, CODE, TEXT)
+}
+
+
+def type_of_format(format_: str) -> LogicalType | None:
+    """That of text in a format of strptime. None if it tells neither a day nor a time of day."""
+    directives = set(re.findall("%(.)", format_))
+    if not directives <= set("%AaBbDdeFfHhIjklMmpRrSTXxYyZz"):
+        return None
+    has_day = all(directives & set(part + "FDx") for part in ("Yy", "mbBhj", "dej"))
+    has_clock = bool(directives & set("HIklRrTX"))
+    if has_day and not has_clock:
+        return LogicalType("date", "day", format=format_)
+    if has_clock and (has_day or not directives & set("YymbBdej")):
+        return LogicalType("timestamp" if has_day else "time", "us", format=format_)
+    return None
+
+
+def unix_type(least: float, most: float) -> LogicalType | None:
+    """The timestamps that whole numbers plainly are, if all lie in our era in one unit.
+
+    Days are left out, since too many ordinary numbers lie in their range.
+    """
+    first, last = ((datetime(year, 1, 1, tzinfo=UTC) - _EPOCH).days for year in _ERA)
+    for unit, per_day in UNITS_PER_DAY.items():
+        if unit != "day" and first * per_day <= least and most < last * per_day:
+            return LogicalType("timestamp", unit, "UTC")
+    return None
 
 
 def show_value(value: Value | str, logical_type: LogicalType | None) -> str:

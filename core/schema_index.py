@@ -1,13 +1,16 @@
 """A schema's features by path."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from .errors import SchemaError, require
 from .kinds import Kind
+from .logical_types import LogicalType
 from .paths import ROOT, FeaturePath, lineage
+from .schema_types import declared_type
 
 DEEPEST_STRUCT = 24
 
@@ -65,6 +68,12 @@ class SchemaIndex:
         if field == "domain":
             return self._shared_domains.get(feature.domain, (field, feature.domain))
         return field, getattr(feature, field)
+
+    @cached_property
+    def logical_types(self) -> dict[FeaturePath, LogicalType]:
+        """Of the features whose tag or time domain gives one."""
+        types = {path: declared_type(feature) for path, feature in self.features.items()}
+        return {path: logical_type for path, logical_type in types.items() if logical_type}
 
     def is_categorical(self, path: FeaturePath) -> bool:
         """Whether the feature's numbers are to be counted as strings are."""

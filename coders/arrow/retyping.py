@@ -1,21 +1,38 @@
-"""Giving a table's columns the kinds that a schema, or the whole input, has decided on."""
+"""Giving a table's columns the types that a schema, or the whole input, has decided on."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from tensorflow_metadata.proto.v0 import schema_pb2
 
+from ...core.errors import DataError
 from ...core.kinds import NUMERIC, Kind
+from ...core.logical_types import DATE, TIMESTAMP, LogicalType
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
 from ...kernels import cells
 from ..blocks import Block
-from ..columns import Column, Indices, Level, Strings, Values, int64_array, numbers_of, present
+from ..columns import (
+    Column,
+    Indices,
+    Level,
+    Strings,
+    Values,
+    arrow_array,
+    int64_array,
+    numbers_of,
+    present,
+)
+from ..logical.parsing import is_spelt_out
+from ..logical.spelling import Spelling, whole_numbers
+from ..logical.telling import evident_type
+from ..logical.values import logical_values, with_type
 from ..records import Origins
+from .long_ids import has_long_ids, may_be_long
 from .sparse import LISTS, block_from_batch, plain, values_of
 
 _TYPES = {Kind.BYTES: pa.large_string(), Kind.FLOAT: pa.float64(), Kind.INT: pa.int64()}
@@ -26,38 +43,6 @@ def declared_kinds(schema: schema_pb2.Schema | None) -> dict[FeaturePath, Kind]:
     return {path: kind for path, kind in kinds.items() if kind in _TYPES}
 
 
-class Numbers(NamedTuple):
-    """Cells of text, read as numbers."""
-
-    forms: np.ndarray  # As `kernels.cells` names them.
-    integers: np.ndarray
-    reals: np.ndarray
-    is_missing: np.ndarray
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """How a text format writes numbers, and what it writes in place of one."""
-
-    point: str = "."
-    thousands: str | None = None
-    missing: tuple[str, ...] = ()
-
-    def read(self, texts: Strings) -> Numbers:
-        separator = ord(self.thousands) if self.thousands else -1
-        forms, integers, reals = cells.read_numbers(
-            texts.offsets, texts.data, ord(self.point), separator
-        )
-        is_missing = (texts.offsets[1:] == texts.offsets[:-1]) & ("" in self.missing)
-        others = np.flatnonzero(((forms == cells.TEXT) | np.isnan(reals)) & ~is_missing)
-        if self.missing and len(others):
-            markers = Strings.of([marker.encode() for marker in self.missing]).to_arrow()
-            trimmed = pc.ascii_trim_whitespace(texts[others].to_arrow().view(pa.large_string()))
-            found = pc.is_in(trimmed.view(markers.type), markers)
-            is_missing[others] = numbers_of(found.cast(pa.uint8()), np.uint8)
-        return Numbers(forms, integers, reals, is_missing)
-
-
 class _Converted(NamedTuple):
     numbers: np.ndarray
     fits: np.ndarray
@@ -66,19 +51,37 @@ class _Converted(NamedTuple):
 
 @dataclass(frozen=True)
 class Retyping:
-    """Whole numbers pass as INT or FLOAT. Text and numbers convert only given a spelling."""
+    """Whole numbers pass as INT or FLOAT. Text and numbers convert only given a spelling.
+
+    A column of text that is not among `types` has the logical type that is evident in each block.
+    """
 
     kinds: Mapping[FeaturePath, Kind]
     spelling: Spelling | None = None
+    types: Mapping[FeaturePath, LogicalType | None] = field(default_factory=dict)
+    date_format: str | None = None
+    switched_off: Collection[FeaturePath] = ()  # These are passed over if they cannot be read.
+    mixed: Collection[FeaturePath] = ()  # Objects of several types, which are given as text.
+
+    @classmethod
+    def of(
+        cls,
+        schema: schema_pb2.Schema | None,
+        spelling: Spelling | None = None,
+        date_format: str | None = None,
+    ) -> Self:
+        index = SchemaIndex(schema)
+        switched_off = frozenset(filter(index.is_off, index.features))
+        return cls(declared_kinds(schema), spelling, index.logical_types, date_format, switched_off)
 
     def block(
         self, batch: pa.RecordBatch, origins: Origins | None, only: Collection[FeaturePath] | None
     ) -> "RetypedBlock":
-        block = block_from_batch(self.batch(batch), origins, only)
-        parts = [part for column in block.columns for part in self._split(column, block.rows)]
+        block = block_from_batch(self.batch(batch), origins, only, self.switched_off)
+        parts = (part for column in block.columns for part in self._split(column, block.rows))
         return RetypedBlock(
             block.rows,
-            parts,
+            list(map(self._typed, parts)),
             block.raw,
             origins,
             passed_over=block.passed_over,
@@ -88,11 +91,10 @@ class Retyping:
 
     def batch(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         """A column with a value that does not fit stays as it is."""
-        if not self.kinds or not batch.num_columns:
-            return batch
-        names = batch.schema.names
-        arrays = [self._array(FeaturePath([n]), a) for n, a in zip(names, batch, strict=True)]
-        return pa.RecordBatch.from_arrays(arrays, names)
+        names, old = batch.schema.names, batch.columns
+        new = [self._array(FeaturePath([n]), a) for n, a in zip(names, old, strict=True)]
+        is_same = all(a is b for a, b in zip(old, new, strict=True))
+        return batch if is_same else pa.RecordBatch.from_arrays(new, names)
 
     def _array(self, path: FeaturePath, given: pa.Array) -> pa.Array:
         """The very same object, if there is nothing to change."""
@@ -104,12 +106,17 @@ class Retyping:
             is_blank = pa.types.is_null(items.type)
             return given if retyped is items or is_blank else _with_items(array, retyped)
         if pa.types.is_struct(array.type):
-            names, old = [field.name for field in array.type], array.flatten()
+            names, old = [child.name for child in array.type], array.flatten()
             new = [self._array(path.child(n), child) for n, child in zip(names, old, strict=True)]
             if all(a is b for a, b in zip(old, new, strict=True)):
                 return given
             return pa.StructArray.from_arrays(new, names, mask=array.is_null())
-        retyped = self._leaves(path, array) if path in self.kinds else None
+        if path not in self.kinds:
+            return array.cast(_TYPES[Kind.BYTES]) if has_long_ids(array) else given
+        try:
+            retyped = self._leaves(path, array)
+        except DataError:  # It is raised again if the column is read.
+            return given
         return given if retyped is None else retyped
 
     def _leaves(self, path: FeaturePath, array: pa.Array) -> pa.Array | None:
@@ -117,58 +124,76 @@ class Retyping:
         if array.null_count == len(array) and values_of(path, array[:0])[0] != wanted:
             return pa.nulls(len(array), _TYPES[wanted])
         if wanted == Kind.BYTES:
-            return array.cast(_TYPES[wanted]) if self.spelling else None
-        converted = self._converted(*values_of(path, array), wanted)
+            return self._texts(path, array)
+        widened = None
+        if pa.types.is_uint64(array.type) and has_long_ids(array):
+            widened = array = array.cast(pa.decimal128(20))  # Its values are then read as floats.
+        meanings = array if pa.types.is_decimal(array.type) else None
+        converted = self._converted(path, *values_of(path, array), meanings, wanted)
         if converted is None:
-            return None
+            return widened
         has_value = np.zeros(len(array), bool)
         has_value[present(array)] = True
         has_value &= ~converted.is_missing
-        validity = pa.py_buffer(np.packbits(has_value, bitorder="little"))
         if (converted.fits | ~has_value).all():
-            buffers = [validity, pa.py_buffer(converted.numbers)]
-            return pa.Array.from_buffers(_TYPES[wanted], len(array), buffers)
-        if not converted.is_missing.any():
-            return None
-        keeps = pa.Array.from_buffers(pa.bool_(), len(array), [None, validity])
-        return pc.if_else(keeps, array, pa.nulls(len(array), array.type))
+            return arrow_array(converted.numbers, has_value)
+        return _kept(array, has_value) if converted.is_missing.any() else widened
 
-    def _converted(self, kind: Kind, values: Values, wanted: Kind) -> _Converted | None:
+    def _texts(self, path: FeaturePath, array: pa.Array) -> pa.Array | None:
+        if self.spelling is None and not may_be_long(array.type):
+            return None
+        texts, logical_type = array.cast(_TYPES[Kind.BYTES]), self.types.get(path)
+        if self.spelling and self.spelling.missing and logical_type and is_spelt_out(logical_type):
+            # NA is missing among times, as it is among numbers.
+            return _kept(texts, ~self.spelling.are_missing(Strings.from_arrow(texts)))
+        return texts
+
+    def _converted(
+        self, path: FeaturePath, kind: Kind, values: Values, meanings: pa.Array | None, wanted: Kind
+    ) -> _Converted | None:
         """None where values of this kind are never converted to the wanted one."""
         if wanted not in NUMERIC or kind == wanted:
             return None
+        if meanings is not None:  # A decimal's digits tell what its float may have rounded.
+            return _read(Strings.from_arrow(meanings.cast(pa.large_string())), Spelling(), wanted)
         if isinstance(values, Strings):
-            if self.spelling is None:
-                return None
-            forms, integers, reals, is_missing = self.spelling.read(values)
-            is_number = forms != cells.TEXT
-            if wanted == Kind.FLOAT:
-                return _Converted(reals, is_number, is_missing)
-            pointed = np.flatnonzero(forms & cells.REAL)
-            integers[pointed], is_number[pointed] = _whole(reals[pointed])
-            return _Converted(integers, is_number, is_missing)
+            spelling = Spelling() if path in self.mixed else self.spelling
+            return None if spelling is None else _read(values, spelling, wanted)
         if kind not in NUMERIC:
             return None
         none = np.zeros(len(values), bool)
         if wanted == Kind.FLOAT:
             return _Converted(values.astype(np.float64), ~none, none)
-        return _Converted(*_whole(values), none)
+        return _Converted(*whole_numbers(values), none)
 
     def _split(self, column: Column, rows: int) -> Iterator[Column]:
         """A column for each kind: the wanted one for rows that fit it, then float, then text."""
         wanted = self.kinds.get(column.path, column.kind)
         for kind in [wanted, Kind.FLOAT] if wanted == Kind.INT != column.kind else [wanted]:
-            if converted := self._converted(column.kind, column.values, kind):
-                misfits = np.unique(column.rows_of_values(np.flatnonzero(~converted.fits)))
-                fitting = np.setdiff1d(column.rows, misfits)
-                if len(fitting):
-                    yield _in_rows(
-                        column.replace(kind=kind, values=converted.numbers), fitting, rows
-                    )
-                if not len(misfits):
-                    return
-                column = _in_rows(column, misfits, rows)
+            converted = self._converted(
+                column.path, column.kind, column.values, column.meanings, kind
+            )
+            if converted is None or (len(column.values) and not converted.fits.any()):
+                continue
+            misfits = np.unique(column.rows_of_values(np.flatnonzero(~converted.fits)))
+            fitting = np.setdiff1d(column.rows, misfits)
+            if len(fitting):
+                yield _in_rows(column.replace(kind=kind, values=converted.numbers), fitting, rows)
+            if not len(misfits):
+                return
+            column = _in_rows(column, misfits, rows)
         yield column
+
+    def _typed(self, column: Column) -> Column:
+        wanted = self.types.get(column.path)
+        if isinstance(column.values, Strings):
+            if column.path not in self.types:
+                wanted = evident_type(column.values, self.date_format)
+            return with_type(column, wanted) if wanted and is_spelt_out(wanted) else column
+        if column.logical_type == DATE and wanted and wanted.name == "timestamp":
+            midnights = logical_values(column).cast(pa.timestamp("us"))
+            return column.replace(values=numbers_of(midnights, np.int64), logical_type=TIMESTAMP)
+        return column
 
 
 @dataclass(eq=False, kw_only=True)
@@ -187,10 +212,19 @@ class RetypedBlock(Block):
         return self.retyping.batch(super().take_raw(rows))  # These rows may all fit.
 
 
-def _whole(reals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers as integers, and whether each is one."""
-    fits = (np.trunc(reals) == reals) & (np.abs(reals) < 2.0**63)
-    return np.where(fits, reals, 0).astype(np.int64), fits
+def _read(texts: Strings, spelling: Spelling, wanted: Kind) -> _Converted:
+    numbers = spelling.read(texts)
+    if wanted == Kind.FLOAT:
+        return _Converted(numbers.reals, numbers.forms != cells.TEXT, numbers.is_missing)
+    return _Converted(*spelling.integers(texts, numbers), numbers.is_missing)
+
+
+def _kept(array: pa.Array, is_kept: np.ndarray) -> pa.Array:
+    """The array with nulls in place of its other values."""
+    if is_kept.all():
+        return array
+    keeps = arrow_array(is_kept.view(np.uint8)).cast(pa.bool_())
+    return pc.if_else(keeps, array, pa.nulls(len(array), array.type))
 
 
 def _with_items(lists: pa.Array, items: pa.Array) -> pa.Array:

@@ -33,14 +33,18 @@ def block_from_batch(
     batch: pa.RecordBatch,
     origins: Origins | None = None,
     only: Collection[FeaturePath] | None = None,
+    optional: Collection[FeaturePath] = (),
 ) -> Block:
-    """A flat column is read as lists of one value, and a null inside a list is no value."""
+    """A flat column is read as lists of one value, and a null inside a list is no value.
+
+    An optional column that cannot be read is passed over.
+    """
     if not isinstance(batch, pa.RecordBatch):
         raise TypeError(f"expected a pyarrow.RecordBatch, not {type(batch).__name__}")
     rows = np.arange(batch.num_rows)
     fields = list(zip(batch.schema.names, batch.columns, strict=True))
     passed_over: list[FeaturePath] = []
-    columns = list(_fields(ROOT, fields, rows, only, passed_over))
+    columns = list(_fields(ROOT, fields, rows, only, optional, passed_over))
     return Block(batch.num_rows, columns, batch, origins, passed_over=tuple(passed_over))
 
 
@@ -60,25 +64,35 @@ def _fields(
     fields: list[tuple[str, pa.Array]],
     rows: Indices,
     only: Collection[FeaturePath] | None,
+    optional: Collection[FeaturePath],
     passed_over: list[FeaturePath],
 ) -> Iterator[Column]:
     for name, uses in Counter(name for name, _ in fields).items():
-        if uses > 1:
-            raise DataError(f"{uses} columns are named {str(parent.child(name))!r}")
+        if uses > 1 and is_wanted(path := parent.child(name), only):
+            if path not in optional:
+                raise DataError(f"{uses} columns are named {str(path)!r}")
+            passed_over.append(path)
+            fields = [field for field in fields if field[0] != name]
     for name, array in fields:
         path = parent.child(name)
         if not is_wanted(path, only):
             passed_over.append(path)
             continue
-        levels, leaves = _unnest(path, array, rows)
-        kind, values = values_of(path, leaves)
+        try:
+            levels, leaves = _unnest(path, array, rows)
+            kind, values = values_of(path, leaves)
+        except DataError:
+            if path not in optional:
+                raise
+            passed_over.append(path)
+            continue
         column = Column(path, kind, levels, values, logical_type_of(leaves.type))
         if pa.types.is_decimal(leaves.type):
             column.meanings = leaves
         yield column
         if kind == Kind.STRUCT:
             children = list(zip((f.name for f in leaves.type), leaves.flatten(), strict=True))
-            yield from _fields(path, children, column.value_rows(), only, passed_over)
+            yield from _fields(path, children, column.value_rows(), only, optional, passed_over)
 
 
 def plain(array: pa.Array) -> pa.Array:
@@ -162,9 +176,14 @@ def values_of(path: FeaturePath, array: pa.Array) -> tuple[Kind, Values]:
 def _ticks(times: pa.Array) -> pa.Array:
     """Writers choose units as they please, so one unit for each type keeps data sets comparable."""
     if pa.types.is_date(times.type):
-        return times.cast(pa.date32(), safe=False).view(pa.int32())
+        return _in_unit(times, pa.date32()).view(pa.int32())
     if pa.types.is_timestamp(times.type):
         unit = pa.timestamp("us", times.type.tz)
     else:
         unit = pa.time64("us") if pa.types.is_time(times.type) else pa.duration("us")
-    return times.cast(unit, safe=False).view(pa.int64())
+    return _in_unit(times, unit).view(pa.int64())
+
+
+def _in_unit(times: pa.Array, unit: pa.DataType) -> pa.Array:
+    """Nanoseconds are dropped, but a time that the unit cannot reach is an error."""
+    return pc.cast(times, options=pc.CastOptions(unit, allow_time_truncate=True))

@@ -16,10 +16,11 @@ from ...core.files import File
 from ...core.kinds import Kind
 from ...core.options import ReadOptions, Selection
 from ...core.paths import FeaturePath
-from ..arrow.retyping import RetypedBlock, Retyping, Spelling, declared_kinds
+from ..arrow.retyping import RetypedBlock, Retyping, declared_kinds
 from ..arrow.sparse import is_wanted
 from ..blocks import Block
 from ..columns import Column, Strings
+from ..logical.spelling import Spelling
 
 _FOLDER = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _NO_VALUE = "", "__HIVE_DEFAULT_PARTITION__"

@@ -9,24 +9,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.logical_types import UNITS_PER_DAY, LogicalType
-from ..columns import Strings, numbers_of
+from ..columns import Strings, numbers_of, present
 from ..patterns import matching
 from ..times import are_times
+from .spelling import Spelling
 
 _CLOCK = r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?"
 _OFFSET = r"( ?(Z|UTC|[-+]([01]\d|2[0-3])(:?[0-5]\d)?))"
 _DAY = r"\d{4}-\d\d-\d\d"
+_SECONDS = r"(?P<s>\d{1,9}(?:\.\d+)?)"
+_DURATIONS = (
+    rf"^ *(?P<sign>)(?:(?P<d>-?\d{{1,7}}) days?,? \+?)?(?P<h>\d\d?):(?P<m>\d\d):{_SECONDS} *$",
+    rf"^ *(?P<sign>-?)P(?:(?P<d>-?\d{{1,7}})D)?"
+    rf"(?:T(?:(?P<h>\d{{1,7}})H)?(?:(?P<m>\d{{1,7}})M)?(?:{_SECONDS}S)?)? *$",
+)
 _DAY_LENGTH = len("2024-01-31")
 
 
 class Parsed(NamedTuple):
-    numbers: np.ndarray  # 0 and 1, or a count of the type's unit.
+    numbers: np.ndarray  # 0 and 1, days for a date, or microseconds.
     fits: np.ndarray  # Whether each text is of the type. If not, its number means nothing.
 
 
 def is_spelt_out(logical_type: LogicalType) -> bool:
     """Whether text of this type stands for a number."""
-    return logical_type.name in ("boolean", "date", "timestamp", "time")
+    return logical_type.name == "boolean" or logical_type.is_temporal
 
 
 def parse(texts: Strings, logical_type: LogicalType) -> Parsed:
@@ -34,22 +41,27 @@ def parse(texts: Strings, logical_type: LogicalType) -> Parsed:
     if logical_type.name == "boolean":
         is_true = matching(texts, "(?i)^ *true *$")
         return Parsed(is_true.astype(np.int64), is_true | matching(texts, "(?i)^ *false *$"))
-    microseconds, fits = _iso(texts, logical_type.name == "time")
-    if logical_type.format and len(others := np.flatnonzero(~fits)):
-        microseconds[others], fits[others] = _formatted(texts[others], logical_type.format)
+    if logical_type.name == "duration":
+        microseconds, fits = _durations(texts)
+    elif logical_type.format:
+        microseconds, fits = _formatted(texts, logical_type.format)
+        if len(others := np.flatnonzero(~fits)):
+            microseconds[others], fits[others] = _iso(texts[others], logical_type.name == "time")
+    else:
+        microseconds, fits = _iso(texts, logical_type.name == "time")
     day = UNITS_PER_DAY["us"]
-    if logical_type.name == "time":
-        microseconds %= day
     if logical_type.name == "date":
-        fits &= microseconds % day == 0
-    if logical_type.unit == "ns":
-        return Parsed(microseconds * 1000, fits & (np.abs(microseconds) < 2**63 // 1000))
-    return Parsed(microseconds // (day // UNITS_PER_DAY[logical_type.unit]), fits)
+        return Parsed(microseconds // day, fits & (microseconds % day == 0))
+    return Parsed(microseconds % day if logical_type.name == "time" else microseconds, fits)
 
 
 def has_offset(texts: Strings) -> np.ndarray:
-    """For each timestamp in ISO 8601, whether it names its zone."""
+    """For each timestamp, whether it names its zone."""
     return matching(texts, f"{_CLOCK}{_OFFSET} *$")
+
+
+def is_formatted(texts: Strings, format_: str) -> np.ndarray:
+    return are_times(Strings.from_arrow(pc.ascii_trim_whitespace(_as_text(texts))), format_)
 
 
 def _iso(texts: Strings, is_time_of_day: bool) -> Parsed:
@@ -78,7 +90,10 @@ def _iso(texts: Strings, is_time_of_day: bool) -> Parsed:
 def _formatted(texts: Strings, format_: str) -> Parsed:
     """Arrow's strptime takes 30 February and lacks %f, so both are seen to here."""
     texts = Strings.from_arrow(pc.ascii_trim_whitespace(_as_text(texts)))
-    fits = are_times(texts, format_).copy()
+    try:
+        fits = are_times(texts, format_).copy()
+    except ValueError:  # The schema's format is faulty, which is a finding of its own.
+        return Parsed(np.zeros(len(texts), np.int64), np.zeros(len(texts), bool))
     chosen = np.flatnonzero(fits)
     array, microseconds = _as_text(texts[chosen]), np.zeros(len(texts), np.int64)
     if "%f" in format_:
@@ -90,6 +105,20 @@ def _formatted(texts: Strings, format_: str) -> Parsed:
     times = pc.strptime(array, re.sub("[.,]%f", "", format_), "us", error_is_null=True)
     fits[chosen] = numbers_of(times.is_valid().cast(pa.uint8()), np.uint8)
     microseconds[fits] += numbers_of(times.drop_null(), np.int64)
+    return Parsed(microseconds, fits)
+
+
+def _durations(texts: Strings) -> Parsed:
+    """As pandas and Python write them, `1 days 02:30:00`, or as ISO 8601 does, `P1DT2H30M`."""
+    microseconds, fits = np.zeros(len(texts), np.int64), np.zeros(len(texts), bool)
+    for pattern in _DURATIONS:
+        parts = pc.extract_regex(texts.to_arrow(), pattern)
+        chosen = present(parts)
+        sign, *counts = (Strings.from_arrow(part) for part in parts.drop_null().flatten())
+        days, hours, minutes, seconds = (Spelling().read(count).reals for count in counts)
+        whole = (days * 86_400 + hours * 3_600 + minutes * 60).astype(np.int64) * 10**6
+        total = whole + np.rint(seconds * 10**6).astype(np.int64)
+        microseconds[chosen], fits[chosen] = np.where(matching(sign, "-"), -total, total), True
     return Parsed(microseconds, fits)
 
 

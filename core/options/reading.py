@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from ..errors import OptionError
+from ..logical_types import type_of_format
 from .fields import Positive, check_fields, option
 
 MAX_FEATURES = 50_000
@@ -48,6 +49,9 @@ class ReadOptions:
         "auto", "the decimal mark of CSV; auto is a point, and asks about numbers with commas"
     )
     thousands: str | None = option(None, "what groups the digits of numbers in CSV", "CHAR")
+    date_format: str | None = option(
+        None, "how tables write dates, such as %d/%m/%Y, if not as 2024-01-31", "FORMAT"
+    )
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -58,6 +62,11 @@ class ReadOptions:
                 raise OptionError(f"{name} cannot be {mark!r}: it is one ASCII mark, such as ;")
         if self.thousands == self.decimal.replace("auto", "."):
             raise OptionError(f"thousands and decimal are both {self.thousands!r}")
+        if self.date_format is not None and not type_of_format(self.date_format):
+            raise OptionError(
+                f"date_format cannot be {self.date_format!r}: it is a format of strptime with a "
+                "year, a month and a day, such as %d/%m/%Y, or with a time of day"
+            )
         if self.column_names is not None and not self.column_names:
             raise OptionError("column_names is empty")
         try:

@@ -62,7 +62,7 @@ def test_a_schema_turns_record_checks_on_however_it_is_given():
 
 
 def test_what_cannot_be_read_goes_to_the_error_handler():
-    huge = pa.record_batch({"n": pa.array([1, 2**63], pa.uint64())})
+    huge = pa.record_batch({"n": pa.array([1, 2**60], pa.timestamp("s"))})
     with batch() as p:
         with CollectingErrorHandler() as handler:
             elements = p | beam.Create([RECORDS[0], b"\xff", huge])

@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ....core.files import File
-from ....core.wording import count, show
+from ....core.wording import count
 from ....kernels import cells
-from ...arrow.retyping import Spelling
 from ...columns import Column, Strings
-from ...patterns import matching
+from ...logical.spelling import Spelling
 from ...records import Origins
 from ..format import Piece
+from .cell_types import see_cells
 from .header import find_layout
-from .looks import MOST_STRAYS, Rank, Seen
+from .looks import Seen
 from .table import Rows
 from .text import Fault, Layout, Lines, Parsed, TextTable, joined
 
@@ -26,7 +26,6 @@ USUAL_MARKERS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL
 
 _BINARY = re.compile(rb"^.{0,15}\x00|[\x00-\x08\x0e-\x19]{2}", re.DOTALL)
 _UTF16_MARKS = b"\xff\xfe", b"\xfe\xff"
-_WITH_COMMAS = r"^ *[-+]?(\d+,\d+|\d{1,3}((,\d{3})+(\.\d+)?|([. ]\d{3})+(,\d+)?)) *$"
 
 
 class Csv(TextTable):
@@ -51,7 +50,7 @@ class Csv(TextTable):
         return find_layout(file.path, next(self.chunks(Piece(file))), self.options)
 
     def specimens(self, piece: Piece) -> Iterator[Rows]:
-        if any((name,) not in self.kinds for name in self.layout(piece.file).names):
+        if any((name,) not in self.retyping.kinds for name in self.layout(piece.file).names):
             yield from self.rows(piece)
 
     def parse(self, lines: Lines, layout: Layout) -> Iterator[Parsed | Fault]:
@@ -64,23 +63,7 @@ class Csv(TextTable):
 
     def see(self, column: Column, origins: Origins) -> Seen | None:
         assert isinstance(column.values, Strings)
-        forms, _, _, is_missing = self.spelling.read(column.values)
-        if is_missing.all():
-            return None
-        filled = forms[~is_missing]
-        others = np.flatnonzero((forms > cells.REAL) & ~is_missing)
-        if not len(others):
-            return Seen(Rank.FLOAT if (filled == cells.REAL).any() else Rank.INT, "", len(filled))
-        texts, places = column.values[others], origins.take(column.rows[others])
-        if self.options.decimal == "auto" and not self.options.thousands and ord(",") in texts.data:
-            strays = np.flatnonzero(~matching(texts, _WITH_COMMAS))
-            if not len(strays):
-                return Seen(Rank.UNCLEAR, _question(column, texts, places), len(filled))
-            texts, places = texts[strays], places.take(strays)
-        array = texts.to_arrow()
-        distinct = pc.unique(array)[: MOST_STRAYS + 1]
-        firsts = {text.as_py(): places[pc.index(array, text).as_py()] for text in distinct}
-        return Seen(Rank.BYTES, "", len(filled) - 2 * len(texts), firsts)
+        return see_cells(column.values, origins.take(column.rows), self.spelling, self.options)
 
     def _batch(self, texts: Strings, layout: Layout) -> pa.RecordBatch:
         names = [name or f"column_{number}" for number, name in enumerate(layout.names, 1)]
@@ -119,11 +102,3 @@ class Csv(TextTable):
             f"the row has {count(width, 'cell')} between {chr(layout.delimiter)!r}, but {source} "
             f"has {len(layout.names):,}; if all rows do, see --delimiter and --skip-rows"
         )
-
-
-def _question(column: Column, texts: Strings, places: Origins) -> str:
-    return (
-        f"{places[0]}: {str(column.path)!r} has numbers such as {show(texts.tolist()[0])}; "
-        "give --decimal , or --thousands , to say what the comma means (1.234,5 takes --decimal , "
-        "--thousands .), or --decimal . to keep them as text"
-    )

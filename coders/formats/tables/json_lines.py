@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from ...arrow.retyping import Spelling
 from ...columns import Indices, Strings
+from ...logical.spelling import Spelling
 from .json_extent import portions
 from .text import Fault, Layout, Lines, Parsed, TextTable, joined
 

@@ -7,10 +7,12 @@ from tempfile import TemporaryFile
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from ....core import files
 from ....core.files import File
 from ....core.locations import Damage, Location
+from ...arrow.long_ids import may_be_long
 from ...arrow.tables import without_unnamed_index
 from ...columns import Indices, offsets_of
 from ..compression import BrokenStream, inflated
@@ -47,7 +49,8 @@ class Parquet(Table):
         with suppress(BrokenStream), self._opened(piece.file) as opened:
             schema = opened.table.schema_arrow
             arrays = [pa.nulls(0, field.type) for field in schema]
-            yield Rows(without_unnamed_index(pa.RecordBatch.from_arrays(arrays, schema.names)))
+            batch = without_unnamed_index(pa.RecordBatch.from_arrays(arrays, schema.names))
+            yield Rows(batch, long_ids=_long_ids(opened.table))
 
     def rows(self, piece: Piece) -> Iterator[Rows]:
         first = piece.first_row
@@ -114,6 +117,19 @@ class Parquet(Table):
                 cause = f"the file is truncated, or is not Parquet ({_words(error)})"
                 raise BrokenStream(foreign_file(stream.read(SIGNATURE_BYTES)) or cause) from None
             yield opened
+
+
+def _long_ids(table: pq.ParquetFile) -> list[str]:
+    """Going by the least and the greatest value that the footer gives for each row group."""
+    wide = {field.name for field in table.schema_arrow if may_be_long(field.type)}
+    leaves = [i for i in range(len(table.schema)) if wide and table.schema.column(i).path in wide]
+    found = set()
+    for group in range(table.num_row_groups) if leaves else ():
+        for chunk in map(table.metadata.row_group(group).column, leaves):
+            ends = chunk.statistics
+            if ends is not None and ends.has_min_max and (ends.min < -(2**63) or ends.max >= 2**63):
+                found.add(chunk.path_in_schema)
+    return sorted(found)
 
 
 def _words(error: Exception) -> str:

@@ -55,6 +55,7 @@ class RowGroups:
             self._stream,
             buffer_size=_BUFFER_BYTES,
             pre_buffer=False,
+            coerce_int96_timestamp_unit="us",  # Nanoseconds end in the year 2262.
             page_checksum_verification=True,
             **settings,
         )

@@ -11,19 +11,22 @@ import pyarrow as pa
 
 from ....core.errors import DataError
 from ....core.files import File
-from ....core.kinds import NUMERIC, Kind
+from ....core.kinds import NUMERIC
 from ....core.locations import Damage
+from ....core.logical_types import DATE, TIMESTAMP
 from ....core.options import ReadOptions, Selection
 from ....core.paths import FeaturePath
-from ...arrow.retyping import Retyping, Spelling, declared_kinds
+from ...arrow.retyping import Retyping
 from ...arrow.sparse import block_from_batch
 from ...blocks import Block
-from ...columns import NO_VALUES, Column, Indices
+from ...columns import NO_VALUES, Column, Indices, Strings
 from ...decoding import too_many_features
+from ...logical.spelling import Spelling
 from ...records import Origins
 from ..compression import compression_of
 from ..format import Format, Look, Piece, head_of
-from .looks import Rank, Seen, kinds_of
+from .cell_types import see_strings
+from .looks import Rank, Seen, kinds_of, types_of, voice_doubts, warn_if_unused
 
 
 class Rows(NamedTuple):
@@ -33,6 +36,7 @@ class Rows(NamedTuple):
     positions: Indices = NO_VALUES
     damage: Sequence[Damage] = ()
     stored_bytes: int = 0
+    long_ids: Sequence[str] = ()  # Columns of the file that have whole numbers beyond 64 bits.
 
 
 class Table(Format):
@@ -40,7 +44,7 @@ class Table(Format):
         self, options: ReadOptions, selection: Selection, inputs: Sequence[File] = ()
     ) -> None:
         super().__init__(options, selection, inputs)
-        self.kinds = declared_kinds(selection.schema)
+        self.retyping = Retyping.of(selection.schema, self.spelling, options.date_format)
 
     @property
     def spelling(self) -> Spelling | None:
@@ -57,11 +61,19 @@ class Table(Format):
 
     def see(self, column: Column, origins: Origins) -> Seen | None:
         """Text that can never be a number has no say: beside numbers, it is a mix of kinds."""
-        ranked = (*NUMERIC, Kind.BYTES) if self.spelling else NUMERIC
-        return Seen(Rank[column.kind.name]) if column.kind in ranked else None
+        if isinstance(column.values, Strings):
+            places = origins.take(column.value_rows())
+            return see_strings(column.values, places, self.options) if self.spelling else None
+        if column.kind not in NUMERIC:
+            return None
+        name = column.logical_type and column.logical_type.name
+        # Where some files have dates and others timestamps, a date is its midnight.
+        types = (DATE, TIMESTAMP) if name == "date" else (TIMESTAMP,) if name == "timestamp" else ()
+        return Seen(Rank[column.kind.name], types)
 
     def look(self, pieces: Sequence[Piece]) -> Iterator[Look]:
-        decided = {path[0] for path in self.kinds if len(path) == 1}
+        declared = [*self.retyping.kinds, *self.retyping.switched_off]
+        decided = {path[0] for path in declared if len(path) == 1}
         found: set[FeaturePath] = set()
         for piece in pieces:
             for rows in self.specimens(piece):
@@ -75,24 +87,34 @@ class Table(Format):
                 if len(found) > self.selection.max_features:
                     raise too_many_features(self.selection.max_features, piece.file.path)
                 look = {c.path: seen for c in columns if (seen := self.see(c, origins))}
+                look |= {FeaturePath([name]): Seen(Rank.BYTES) for name in rows.long_ids}
                 decided |= {p[0] for p in look if len(p) == 1 and look[p].is_plainly_text}
                 if look:
                     yield look
 
     def settled(self, look: Look) -> Self:
+        date_format, declared = self.options.date_format, self.retyping
+        undeclared = {path: seen for path, seen in look.items() if path not in declared.kinds}
+        voice_doubts(undeclared, date_format)
+        types = types_of(undeclared, date_format)
+        if date_format and self.spelling and look and not declared.kinds:
+            warn_if_unused(date_format, types.values())
         settled = copy.copy(self)
-        settled.kinds = kinds_of(look) | self.kinds
+        settled.retyping = replace(
+            declared,
+            kinds={**kinds_of(undeclared), **declared.kinds},
+            types={**types, **declared.types},
+        )
         return settled
 
     def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
-        retyping = Retyping(self.kinds, self.spelling)
         for piece in pieces:
             started = (piece.file,) * (piece.start == 0)
             for rows in self.rows(piece):
                 self._admit(rows, piece)
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
-                    block = retyping.block(rows.batch, origins, self.selection.only)
+                    block = self.retyping.block(rows.batch, origins, self.selection.only)
                 yield replace(
                     block, files=started, stored_bytes=rows.stored_bytes, damage=tuple(rows.damage)
                 )
