@@ -31,6 +31,8 @@ cdef enum:
     SMALL = 1 << 25  # The squares of a chunk's gaps then add up to less than 2**63.
 
 cdef double TWO_TO_32 = 4294967296.0
+# Values beyond VAST have a sum of their own, in units of SCALE, so that no sum overflows.
+cdef double VAST = 2.0**400, SCALE = 2.0**600
 
 
 cdef struct Sum:
@@ -48,7 +50,7 @@ cdef class Moments(Sink):
     cdef readonly bint integral
     cdef readonly double weight, zeros, nans, negative_infinities, positive_infinities
     cdef double shift, squares  # The mean less the anchor, and the squares about the mean.
-    cdef Sum total
+    cdef Sum total, vast_total
     cdef int64_t int_anchor, int_low, int_high
     cdef double real_anchor, real_low, real_high
 
@@ -145,7 +147,9 @@ cdef class Moments(Sink):
 
     @property
     def mean(self):
-        return (self.total.high + self.total.low) / self.weight
+        cdef double vast = (self.vast_total.high + self.vast_total.low) / self.weight
+        cdef double mean = (self.total.high + self.total.low) / self.weight + vast * SCALE
+        return min(max(mean, self.real_low), self.real_high) if vast else mean
 
     @property
     def deviation(self):
@@ -166,6 +170,7 @@ cdef class Moments(Sink):
             self.squares += other.squares
             self.squares += gap * gap * other.weight * (1 - other.weight / self.weight)
         self.total = plus(plus(self.total, other.total.high), other.total.low)
+        self.vast_total = plus(plus(self.vast_total, other.vast_total.high), other.vast_total.low)
         self.int_low = min(self.int_low, other.int_low)
         self.int_high = max(self.int_high, other.int_high)
         self.real_low = min(self.real_low, other.real_low)
@@ -181,6 +186,7 @@ cdef class Moments(Sink):
             "weight": self.weight,
             "extremes": self.extremes,
             "sum": (self.total.high, self.total.low),
+            "vast_sum": (self.vast_total.high, self.vast_total.low),
             "mean": (
                 <object>self.int_anchor if self.integral else <object>self.real_anchor, self.shift
             ),
@@ -200,12 +206,13 @@ cdef class Moments(Sink):
             self.real_anchor, self.shift = state["mean"]
         self.weight, self.squares = state["weight"], state["squares"]
         self.total.high, self.total.low = state["sum"]
+        self.vast_total.high, self.vast_total.low = state.get("vast_sum", (0, 0))
         self.zeros, self.nans = state["zeros"], state["nans"]
         self.negative_infinities, self.positive_infinities = state["infinities"]
 
 
 cdef int64_t add_pairs(Moments self, const Real* values, int64_t count) noexcept nogil:
-    """The usual case, two values at a time. Gives how many it took: none, unless all are finite."""
+    """The usual case, two values at a time. Gives how many it took: none, if any is vast."""
     cdef Pair anchor = pair(self.real_anchor, self.real_anchor)
     cdef Pair shift = pair(self.shift, self.shift)
     cdef Pair low = anchor, high = anchor, zeros = pair(0, 0), value, gap, total, taken
@@ -223,6 +230,8 @@ cdef int64_t add_pairs(Moments self, const Real* values, int64_t count) noexcept
         gaps += gap
         squares += gap * gap
     if not half(squares, 0) + half(squares, 1) < INFINITY:
+        return 0
+    if max(-half(low, 0), -half(low, 1), half(high, 0), half(high, 1)) > VAST:
         return 0
     for which in range(2):
         self.real_low = min(self.real_low, half(low, which))
@@ -252,7 +261,10 @@ cdef void add_reals(
         if fabs(value) < INFINITY:
             low, high = min(low, value), max(high, value)
             zeros += value == 0
-            total = plus(total, weight * value)
+            if fabs(value) <= VAST:
+                total = plus(total, weight * value)
+            else:
+                self.vast_total = plus(self.vast_total, weight * (value / SCALE))
             gap = value - anchor - shift
             added += weight
             gaps += weight * gap

@@ -142,3 +142,10 @@ def test_a_record_without_weight_stretches_no_weighted_histogram():
 
 def test_a_deviation_that_overflows_is_not_zero():
     assert feature_of([1.0, 2.0, 3.0, 1e160]).num_stats.std_dev == math.inf
+
+
+@pytest.mark.parametrize("parts", [1, 3])
+@pytest.mark.parametrize("values", [[1.0, 2.0, 1.7e308, 1.7e308], [-1.7e308] * 1500])
+def test_the_mean_of_finite_numbers_is_finite(values, parts):
+    stats = features(in_parts(pa.table({"x": values}), parts).statistics())["x"].num_stats
+    assert stats.mean == pytest.approx(float(sum(map(Fraction, values)) / len(values)))
