@@ -18,9 +18,13 @@ def sample_by_location(origins: Origins, selection: Selection) -> Indices:
 
 
 def sample(salts: Indices, positions: Indices, selection: Selection) -> Indices:
-    seed = np.array([selection.sample_seed % 2**64], np.uint64)
-    draws = _mix(_mix(_mix(seed) + salts.astype(np.uint64)) + positions.astype(np.uint64))
+    draws = _mix(draws_for(salts, selection.sample_seed) + positions.astype(np.uint64))
     return np.flatnonzero((draws >> np.uint64(11)) < (selection.sample_rate or 1) * 2.0**53)
+
+
+def draws_for(numbers: np.ndarray, seed: int) -> np.ndarray:
+    """For each number, 64 bits that are as good as random, and that the seed decides."""
+    return _mix(_mix(np.array([seed % 2**64], np.uint64)) + numbers.astype(np.uint64))
 
 
 def _mix(bits: np.ndarray) -> np.ndarray:

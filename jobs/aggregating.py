@@ -5,8 +5,8 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from ..coders.blocks import Block
 from ..core.options import Selection
+from ..core.parcels import Parcel, unpack
 from .keys import Key
-from .parcels import Parcel, unpack
 
 # What a worker holds of the keys that it is not adding to at the moment.
 _IDLE_BYTES = 128 << 20

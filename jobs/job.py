@@ -8,10 +8,11 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
+from ..coders.blocks import Block
+from ..core.parcels import Parcel, pack, spill, unpack
 from ..core.progress import Reporter
 from .aggregating import Aggregator, PartialStates, merged
 from .keys import Key, keyed_blocks
-from .parcels import Parcel, pack, spill, unpack
 from .planning import Assignment, Source, planning_stages, planning_start
 from .stages import Addressed, Stage, run_in_threads
 
@@ -71,9 +72,17 @@ class Job:
 
     def work(self, reporter: Reporter) -> list[Stage]:
         """From tasks to the end. A stage is sent to workers, so each holds only what it needs."""
+        return [Stage("Read", partial(_read, self.new_reader, reporter)), *self.after_reading()]
+
+    @property
+    def new_reader(self) -> Callable[..., "Reader"]:
+        """Takes the number of tasks. With it, blocks that come from no file can be fed in."""
+        return partial(Reader, self.aggregator, self.collectors, self.staging)
+
+    def after_reading(self) -> list[Stage]:
+        """The last gives what `conclude` does, unless that is None."""
         aggregator, collectors = self.aggregator, self.collectors
         stages = [
-            Stage("Read", partial(_read, aggregator, collectors, self.staging, reporter)),
             Stage("Merge", partial(_merge, aggregator, collectors)),
             Stage("Finish", partial(_finish, aggregator, self.finish, bool(self.conclude))),
         ]
@@ -94,26 +103,45 @@ class _Part(NamedTuple):
     parcel: Parcel
 
 
+class Reader:
+    """One task's work on its blocks. It gives what the stages after reading take."""
+
+    def __init__(
+        self,
+        aggregator: Aggregator,
+        collectors: Mapping[str, Callable[[], Collector]],
+        staging: str | None,
+        tasks: int,
+        is_partitioned: bool = False,
+    ) -> None:
+        self._states = PartialStates(aggregator)
+        self._collectors = {name: new() for name, new in collectors.items()}
+        for collector in self._collectors.values():
+            collector.start(tasks)
+        self._hand_on = (
+            partial(_whole_states, staging) if is_partitioned else partial(_in_parts, aggregator)
+        )
+
+    def add(self, key: Key, block: Block) -> Iterator[Addressed]:
+        checked = self._states.add(key, block)
+        for name, collector in self._collectors.items():
+            yield from _collected(name, collector.add(key, checked))
+        yield from self._hand_on(self._states.take_excess())
+
+    def close(self) -> Iterator[Addressed]:
+        yield from self._hand_on(self._states.take_all())
+        for name, collector in self._collectors.items():
+            yield from _collected(name, collector.close())
+
+
 def _read(
-    aggregator: Aggregator,
-    collectors: Mapping[str, Callable[[], Collector]],
-    staging: str | None,
-    reporter: Reporter,
-    assignments: Iterable[Assignment],
+    new_reader: Callable[..., Reader], reporter: Reporter, assignments: Iterable[Assignment]
 ) -> Iterator[Addressed]:
     [assignment] = assignments
-    states, started = PartialStates(aggregator), {name: new() for name, new in collectors.items()}
-    for collector in started.values():
-        collector.start(assignment.tasks)
-    hand_on = partial(_whole_states, staging) if assignment.by else partial(_in_parts, aggregator)
+    reader = new_reader(assignment.tasks, is_partitioned=bool(assignment.by))
     for key, block in keyed_blocks(assignment.read(reporter), assignment.side, assignment.by):
-        checked = states.add(key, block)
-        for name, collector in started.items():
-            yield from _collected(name, collector.add(key, checked))
-        yield from hand_on(states.take_excess())
-    yield from hand_on(states.take_all())
-    for name, collector in started.items():
-        yield from _collected(name, collector.close())
+        yield from reader.add(key, block)
+    yield from reader.close()
 
 
 def _in_parts(aggregator: Aggregator, states: list[tuple[Key, Any]]) -> Iterator[Addressed]:
@@ -176,5 +204,5 @@ def _finish(
 def _conclude(
     conclude: Callable[[dict[Key, Any]], Any], results: Iterable[tuple[Key, bytes]]
 ) -> Iterable[Addressed]:
-    conclude({key: unpack(result) for key, result in sorted(results)})
-    return ()
+    conclusion = conclude({key: unpack(result) for key, result in sorted(results)})
+    return () if conclusion is None else [(0, conclusion)]

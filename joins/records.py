@@ -109,21 +109,10 @@ def _concat_values(parts: list[Values]) -> Values:
 
 
 def _slice_column(column: Column, first: int, end: int) -> Column:
-    levels = []
-    for level in column.levels:
-        low, high = level.slots.searchsorted([first, end])
-        offsets = level.offsets[low : high + 1]
-        levels.append(Level(level.slots[low:high] - first, offsets - offsets[0]))
-        first, end = offsets[0], offsets[-1]
-    values = column.values
-    if isinstance(values, Strings):
-        offsets = values.offsets[first : end + 1]
-        values = Strings(offsets - offsets[0], values.data[offsets[0] : offsets[-1]])
-    else:
-        values = values[first:end]
-    # A copy, since a slice of an Arrow array is pickled with all that it was cut from.
-    meanings = None if column.meanings is None else pa.concat_arrays([column.meanings[first:end]])
-    return Column(column.path, column.kind, tuple(levels), values, column.logical_type, meanings)
+    part = column.slice(first, end)
+    if part.meanings is not None:  # A slice of an Arrow array is pickled with all of the array.
+        part.meanings = pa.concat_arrays([part.meanings])
+    return part
 
 
 def _column_bytes(column: Column) -> int:

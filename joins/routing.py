@@ -1,17 +1,14 @@
 """Dealing records into partitions by their hashes, and spilling what does not fit in memory."""
 
 import math
-import pickle
-import uuid
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from ..core import files
+from ..core.parcels import Spilled, spill, unpack
 from .records import HashedRecords
 
 BUFFER_BYTES = 16 << 20  # What a router holds before it spills.
@@ -21,26 +18,16 @@ _MOST_PARTITIONS = 256
 _MOST_ROUNDS = 4  # Each round of dealing goes by another 16 bits of the hash.
 
 
-class _Spilt(NamedTuple):
-    path: str
-    start: int
-    size: int
-
-
 @dataclass(frozen=True)
 class Chunk:
     """Some records of one partition, or where they were spilt. It is what a job shuffles."""
 
     tag: Hashable  # Tells apart the sets of records that meet in a join.
     nbytes: int
-    content: HashedRecords | _Spilt
+    content: HashedRecords | Spilled
 
     def load(self) -> HashedRecords:
-        if isinstance(self.content, HashedRecords):
-            return self.content
-        with files.reading(self.content.path) as stream:
-            stream.seek(self.content.start)
-            return pickle.loads(stream.read(self.content.size))
+        return self.content if isinstance(self.content, HashedRecords) else unpack(self.content)
 
 
 class Router:
@@ -64,9 +51,13 @@ class Router:
             self._chunks += _spill(self._deal(), self._staging) if self._staging else self._deal()
 
     def chunks(self) -> list[tuple[int, Chunk]]:
-        """All that was added since the last call, with the numbers of the partitions."""
-        spilt, self._chunks = self._chunks, []
-        return [*spilt, *self._deal()]
+        """All that has not been given yet, with the numbers of the partitions."""
+        return [*self.dealt(), *self._deal()]
+
+    def dealt(self) -> list[tuple[int, Chunk]]:
+        """As `chunks`, but what is in the buffer stays there."""
+        chunks, self._chunks = self._chunks, []
+        return chunks
 
     def _deal(self) -> Iterator[tuple[int, Chunk]]:
         self._buffered_bytes = 0
@@ -84,14 +75,9 @@ class Router:
 
 
 def _spill(chunks: Iterable[tuple[int, Chunk]], staging: str) -> Iterator[tuple[int, Chunk]]:
-    """Into one file, whose name no other attempt at the same task will choose."""
-    path, start = files.join(staging, "hashes", uuid.uuid4().hex), 0
-    with files.writing_to(path), files.create(path) as stream:
-        for number, chunk in chunks:
-            content = pickle.dumps(chunk.content, pickle.HIGHEST_PROTOCOL)
-            stream.write(content)
-            yield number, Chunk(chunk.tag, chunk.nbytes, _Spilt(path, start, len(content)))
-            start += len(content)
+    labelled = (((number, chunk.tag, chunk.nbytes), chunk.content) for number, chunk in chunks)
+    for (number, tag, nbytes), place in spill(staging, labelled):
+        yield number, Chunk(tag, nbytes, place)
 
 
 class Portion:

@@ -7,9 +7,9 @@ import apache_beam as beam
 from apache_beam.transforms.window import GlobalWindows
 
 from ..coders.blocks import Block
+from ..core.parcels import pack
 from ..jobs.aggregating import Aggregator, PartialStates, merged
 from ..jobs.keys import Key
-from ..jobs.parcels import pack
 
 
 class Accumulate(beam.PTransform):

@@ -6,7 +6,7 @@ import apache_beam as beam
 
 from ..accumulators.state import State
 from ..coders.blocks import Block
-from ..jobs.parcels import pack, unpack
+from ..core.parcels import pack, unpack
 from ..profiling.profile import Profile, state_of
 
 _BYTES_OF_A_GROUP = 10_000

@@ -5,11 +5,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from beamgauge import StatsOptions, generate_statistics
+from beamgauge.core.parcels import Spilled, pack, unpack
 from beamgauge.core.progress import Reporter
 from beamgauge.jobs import aggregating
 from beamgauge.jobs.job import Collector, Job
 from beamgauge.jobs.keys import Key, Partitioning
-from beamgauge.jobs.parcels import Spilled, pack, unpack
 from beamgauge.jobs.planning import Source
 from beamgauge.jobs.stages import run_in_threads
 from beamgauge.profiling.profiler import Profiler

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from isal import isal_zlib
 
-from ..core import files
+from . import files
 
 K = TypeVar("K")
 
