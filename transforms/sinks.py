@@ -8,7 +8,7 @@ from typing import IO, Any, Literal
 import apache_beam as beam
 from apache_beam.io.filebasedsink import DEFAULT_WINDOW_SHARD_NAME_TEMPLATE, FileBasedSink
 
-from ..coders.formats.compression import compress
+from ..coders.formats.compression import compressor
 from ..coders.formats.format import BLOCK_BYTES
 from ..coders.formats.tfrecord import FRAME_SIZE, framed
 from ..coders.records import Records
@@ -71,7 +71,7 @@ class _Shard:
     """Frames and compresses a block of records at a time."""
 
     def __init__(self, stream: IO[bytes], compression: str) -> None:
-        self._stream, self._compression = stream, compression
+        self._stream, self._compressor = stream, compressor(compression)
         self._records: list[bytes] = []
         self._bytes = 0
 
@@ -83,13 +83,17 @@ class _Shard:
 
     def close(self) -> None:
         self._flush()
+        self._write(self._compressor.flush(), 0)
         self._stream.close()
 
     def _flush(self) -> None:
-        content = compress(framed(Records.of(self._records)), self._compression)
-        self._stream.write(content)
-        tally("written", len(self._records), len(content))
+        content = self._compressor.compress(framed(Records.of(self._records)))
+        self._write(content, len(self._records))
         self._records, self._bytes = [], 0
+
+    def _write(self, content: bytes, records: int) -> None:
+        self._stream.write(content)
+        tally("written", records, len(content))
 
 
 class _TFRecordSink(FileBasedSink):

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import IO, Any, NamedTuple, Protocol
 
-from isal import igzip_lib
+from isal import igzip_lib, isal_zlib
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -28,25 +28,25 @@ class BrokenStream(Exception):
 class Codec(NamedTuple):
     starts: Callable[[bytes], bool]
     decompressor: Callable[[], Any]
-    compress: Callable[[bytes], bytes]
+    compressor: Callable[[], Any]  # Has `compress` and `flush`, as zlib's has.
 
 
 CODECS = {
     "gzip": Codec(
         lambda head: head.startswith(b"\x1f\x8b"),
         lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP),
-        lambda data: igzip_lib.compress(data, flag=igzip_lib.COMP_GZIP),
+        lambda: isal_zlib.compressobj(wbits=31),
     ),
     # Of the legal headers, those that writers produce: "x " and "HK" also start text.
     "zlib": Codec(
         lambda head: head[:2] in (b"x\x01", b"x\x5e", b"x\x9c", b"x\xda"),
         lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_ZLIB),
-        lambda data: igzip_lib.compress(data, flag=igzip_lib.COMP_ZLIB),
+        isal_zlib.compressobj,
     ),
     "zstd": Codec(
         lambda head: head[:4] == b"\x28\xb5\x2f\xfd" or head[1:4] == b"\x2a\x4d\x18",
         zstd.ZstdDecompressor,
-        zstd.compress,
+        zstd.ZstdCompressor,
     ),
 }
 
@@ -55,9 +55,22 @@ def compression_of(head: bytes) -> str:
     return next((name for name, codec in CODECS.items() if codec.starts(head)), "none")
 
 
+class _Uncompressed:
+    def compress(self, data: bytes) -> bytes:
+        return data
+
+    def flush(self) -> bytes:
+        return b""
+
+
+def compressor(compression: str) -> Any:
+    """For one whole file: TensorFlow stops reading at the end of the first zlib stream."""
+    return _Uncompressed() if compression == "none" else CODECS[compression].compressor()
+
+
 def compress(data: bytes, compression: str) -> bytes:
-    """One member. Members may follow each other in a file."""
-    return data if compression == "none" else CODECS[compression].compress(data)
+    stream = compressor(compression)
+    return stream.compress(data) + stream.flush()
 
 
 class Inflating:

@@ -50,7 +50,7 @@ class TFRecord(Format):
         return declared_length(head) is not None
 
     def cut(self, file: File, pieces: int) -> list[Piece]:
-        with files.reading(file.path) as stream:
+        with files.reading(file) as stream:
             if self._compression(stream) != "none":
                 return [Piece(file)]
         targets = np.arange(1, pieces) * file.size // pieces
@@ -67,7 +67,7 @@ class TFRecord(Format):
         ]
 
     def piece_from(self, file: File, position: int) -> Piece:
-        with files.reading(file.path) as stream:
+        with files.reading(file) as stream:
             if not 0 < position < file.size or self._compression(stream) != "none":
                 return Piece(file)
             stream.seek(position)
@@ -131,7 +131,7 @@ class TFRecord(Format):
 
     def runs(self, piece: Piece, verify: bool = True) -> Iterator[Run]:
         """The piece's records, undecoded. There is at least one run, if only an empty one."""
-        with files.reading(piece.file.path) as stream:
+        with files.reading(piece.file) as stream:
             compression = self._compression(stream)
             size = piece.file.size if compression == "none" else None
             read_to = stream.seek(piece.start) if piece.start else 0

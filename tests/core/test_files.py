@@ -47,3 +47,12 @@ def test_writing_keeps_a_link_and_a_mode(tmp_path):
     files.write(tmp_path / "link", b"new")
     assert (tmp_path / "real").read_bytes() == b"new"
     assert (tmp_path / "link").is_symlink() and (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("content", [b"", b"more"])
+def test_a_file_that_has_changed_since_it_was_listed_is_refused(content, tmp_path):
+    files.write(tmp_path / "a", b"x")
+    [file] = files.find([tmp_path])
+    files.write(tmp_path / "a", content)
+    with pytest.raises(DataError, match="changed during the run"), files.reading(file):
+        pass

@@ -24,3 +24,10 @@ def test_the_cases_that_fail_are_those_that_fail_the_run(severities, strict, fai
     assert [case.get("name") for case in suite.findall("*[failure]")] == failing
     totals = [int(suite.get(name)) for name in ("tests", "failures", "skipped")]
     assert totals == [len(severities) + 2, len(failing), int(not strict)]
+
+
+def test_no_two_cases_have_one_name():
+    finding = Finding(path=PATH, kind="DRIFT", severity="error", expected="e", seen="s")
+    result = ValidationResult(records=1, findings=[finding, finding])
+    [suite] = ElementTree.fromstring(junit_xml([("today", result)], strict=False))
+    assert [case.get("name") for case in suite] == ["verdict", "DRIFT", "DRIFT (2)"]

@@ -1,4 +1,5 @@
 import gzip
+import zlib
 from pathlib import Path
 
 import apache_beam as beam
@@ -20,11 +21,14 @@ def test_records_are_written_in_shards_and_compressed_as_told(tmp_path, monkeypa
         records = p | beam.Create(RECORDS, reshuffle=False)
         shards = seen(records | "Shards" >> WriteRecords(tmp_path / "a/part", num_shards=3))
         _ = records | "Gzip" >> WriteRecords(tmp_path / "b.gz", shard_name_template="")
+        _ = records | "Zlib" >> WriteRecords(tmp_path / "b.deflate", shard_name_template="")
         nothing = p | "Nothing" >> beam.Create([])
         empty = seen(nothing | WriteRecords(tmp_path / "c", compression="zstd"))
     assert sorted(shards) == [f"{tmp_path}/a/part-0000{n}-of-00003" for n in range(3)]
     assert sorted(read_records(tmp_path / "a")) == RECORDS
     assert gzip.decompress((tmp_path / "b.gz").read_bytes()) == frames(RECORDS)
+    # As TensorFlow does, this reads only the first stream of a file.
+    assert zlib.decompress((tmp_path / "b.deflate").read_bytes()) == frames(RECORDS)
     assert Path(*empty).read_bytes().startswith(b"\x28\xb5")
     assert list(read_records(*empty)) == []
     assert counters(p, "Shards") == {"records_written": 50, "bytes_written": len(frames(RECORDS))}

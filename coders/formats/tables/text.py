@@ -115,7 +115,7 @@ class TextTable(Table):
     def chunks(self, piece: Piece) -> Iterator[Chunk]:
         encoding = self.options.encoding
         decoder = codecs.getincrementaldecoder(encoding)()
-        with files.reading(piece.file.path) as stream:
+        with files.reading(piece.file) as stream:
             source = inflated(stream, self.compression(stream))
             at, is_last = stream.seek(piece.start), False
             buffer = memoryview(bytearray(min(CHUNK_BYTES, 64 * piece.file.size + 1)))
@@ -135,7 +135,7 @@ class TextTable(Table):
 
     def _can_seek(self, file: File) -> bool:
         """Whether a position in the text is the same in the file."""
-        with files.reading(file.path) as stream:
+        with files.reading(file) as stream:
             is_plain = self.compression(stream) == "none"
         return is_plain and codecs.lookup(self.options.encoding).name == "utf-8"
 
