@@ -77,10 +77,9 @@ class Generated(Accumulator):
         pairs = zip(generators, self._states(generators), strict=True)
         self.partials = [[generator.add_input(state, batch) for generator, state in pairs]]
 
-    def describe(
-        self, generators: Sequence[CombinerStatsGenerator], dataset: DatasetFeatureStatistics
-    ) -> None:
-        features = {tuple(feature.path.step): feature for feature in dataset.features}
+    def output(self, generators: Sequence[CombinerStatsGenerator]) -> DatasetFeatureStatistics:
+        """What all the generators give, with one entry for each feature."""
+        dataset, features = DatasetFeatureStatistics(), {}
         for generator in generators:
             generator.setup()
         for generator, state in zip(generators, self.copy()._states(generators), strict=True):
@@ -92,3 +91,4 @@ class Generated(Accumulator):
                     features[path] = dataset.features.add(path={"step": path})
                 feature.ClearField("field_id")
                 features[path].MergeFrom(feature)
+        return dataset

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 from zlib import crc32
 
 from ..core.errors import OptionError
@@ -12,10 +12,6 @@ from . import storage
 from .accumulator import EVERYTHING, Accumulator, Group, Subject
 from .facts import ReadLog, Totals
 from .settings import Settings
-from .statistics import statistics_of
-
-if TYPE_CHECKING:
-    from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 A = TypeVar("A", bound=Accumulator)
 
@@ -26,15 +22,11 @@ class State:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.groups: dict[Subject, Group] = {}
-        self._sources: set[str] = set()  # The files that any of it was loaded from.
+        self.sources: set[str] = set()  # The files that any of it was loaded from.
 
     @property
     def records(self) -> int:
         return self.get(Subject(), Totals).records
-
-    def statistics(self, options: StatsOptions) -> "DatasetFeatureStatisticsList":
-        with storage.blaming(self._sources):
-            return statistics_of(self.groups, self.settings, options)
 
     @classmethod
     def merged(cls, states: Iterable["State"]) -> Self:
@@ -51,19 +43,19 @@ class State:
         return total
 
     def to_bytes(self) -> bytes:
-        with storage.blaming(self._sources):
+        with storage.blaming(self.sources):
             return storage.encode(self.settings, self.groups)
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str) -> Self:
         state = cls()
         state.settings, state.groups = storage.decode(content, name)
-        state._sources = {name}
+        state.sources = {name}
         return state
 
     def _stored_part(self) -> "State":
         part = State(self.settings)
-        part._sources = self._sources
+        part.sources = self.sources
         for subject, group in self.groups.items():
             part.groups[subject] = {name: state for name, state in group.items() if state.stored}
         return part
@@ -93,8 +85,8 @@ class State:
 
     def absorb(self, other: "State", *, copy: bool = False) -> Self:
         """Merge in place. Unless copied, the other's accumulators may become this state's."""
-        self._sources = self._sources | other._sources
-        with storage.blaming(self._sources):
+        self.sources = self.sources | other.sources
+        with storage.blaming(self.sources):
             for subject, theirs in other.groups.items():
                 mine = self.groups.setdefault(subject, {})
                 for section, accumulator in theirs.items():

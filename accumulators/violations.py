@@ -15,7 +15,6 @@ from ..core.paths import FeaturePath
 from ..core.wording import Value, as_text
 from ..kernels.frequencies import counted_form
 from .accumulator import Fields
-from .custom_stats import CustomStat
 from .facts import add_counts
 
 MOST_EXAMPLES = 10
@@ -41,7 +40,7 @@ class BlockViolations(NamedTuple):
 
 
 class Violations(Struct, omit_defaults=True):
-    """One check's offences over many records, with the smallest locations and values."""
+    """One check's violations over many records, with the smallest locations and values."""
 
     checked: int = 0  # Records.
     at_fault: int = 0
@@ -59,12 +58,14 @@ class Violations(Struct, omit_defaults=True):
         return [*self.integers, *map(float, self.reals), *self.strings]
 
     @classmethod
-    def of(cls, offence: BlockViolations, block: Block, id_path: FeaturePath | None) -> Self:
-        rows = np.unique(offence.rows)
+    def of(cls, in_block: BlockViolations, block: Block, id_path: FeaturePath | None) -> Self:
+        rows = np.unique(in_block.rows)
         found = cls(
             at_fault=len(rows),
-            amount=float(len(offence.rows) if offence.amounts is None else offence.amounts.sum()),
-            among=0 if offence.among is None else len(offence.among),
+            amount=float(
+                len(in_block.rows) if in_block.amounts is None else in_block.amounts.sum()
+            ),
+            among=0 if in_block.among is None else len(in_block.among),
         )
         if origins := block.origins:
             counts = np.bincount(origins.file_indices[rows]).tolist()
@@ -72,14 +73,14 @@ class Violations(Struct, omit_defaults=True):
             found.locations = [origins[row] for row in rows[:MOST_EXAMPLES]]
         if id_path:
             found.ids = _first(filter(None, record_ids(block, id_path, rows)))
-        if isinstance(offence.values, Strings):
-            distinct = pc.unique(offence.values.to_arrow())
+        if isinstance(in_block.values, Strings):
+            distinct = pc.unique(in_block.values.to_arrow())
             first = distinct.take(pc.sort_indices(distinct)[:MOST_EXAMPLES])
             found.strings = list(map(counted_form, first.to_pylist()))
-        elif offence.values is not None and offence.values.dtype.kind == "f":
-            found.reals = list(map(repr, np.unique(offence.values)[:MOST_EXAMPLES].tolist()))
-        elif offence.values is not None:
-            found.integers = np.unique(offence.values)[:MOST_EXAMPLES].tolist()
+        elif in_block.values is not None and in_block.values.dtype.kind == "f":
+            found.reals = list(map(repr, np.unique(in_block.values)[:MOST_EXAMPLES].tolist()))
+        elif in_block.values is not None:
+            found.integers = np.unique(in_block.values)[:MOST_EXAMPLES].tolist()
         return found
 
     def merge(self, other: "Violations") -> None:
@@ -137,6 +138,3 @@ class RecordChecks(Fields):
         copy = RecordChecks()
         copy.merge(self)
         return copy
-
-
-VIOLATIONS = CustomStat("violations", dict[str, Violations])

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from tensorflow_metadata.proto.v0 import schema_pb2
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..checks.suggestion import suggest_for_slices
+from ..checks import suggestion
 from ..coders.reading import Data, blocks_of
 from ..core.options import ReadOptions, StatsOptions
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 from ..schemas.inference import Inference
-from ..summaries.summary import observe, slices_of
+from ..summaries.messages.importing import from_statistics
 
 
 def compute_profile(
@@ -37,13 +37,13 @@ def infer_schema(
     schema_transformations: Iterable[Callable[..., schema_pb2.Schema]] | None = None,
 ) -> schema_pb2.Schema:
     """A strict schema that the data passes. A transformation gets it, and the statistics."""
-    data = observe(statistics)
+    data = from_statistics(statistics)
     schema = Inference(data, infer_feature_shape, max_string_domain_size).schema()
     for transformation in schema_transformations or ():
-        schema = transformation(schema, data.proto)
+        schema = transformation(schema, data.message)
     return schema
 
 
 def suggest_schema(statistics: DatasetFeatureStatisticsList) -> schema_pb2.Schema:
     """The schema to adopt: one that the data, and other healthy data from its source, passes."""
-    return suggest_for_slices(slices_of(statistics))
+    return suggestion.suggest_schema(from_statistics(statistics))

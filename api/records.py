@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from ..checks.judge import check_rules
+from ..checks.checklist import Checklist
 from ..coders.arrow.tables import blocks_in_memory
 from ..coders.blocks import Block
 from ..coders.columns import int64_array
@@ -35,7 +35,7 @@ class RecordValidator:
         self._rules = rules
         if self._profiler.checklist is None:
             raise TypeError("a RecordValidator needs a schema")
-        check_rules(rules, self._profiler.checklist.require_sound())
+        Checklist(schema, environment, vocab_paths=vocab_paths, rules=rules).require_sound()
 
     def validate(self, record: bytes) -> list[Reason]:
         """Why a serialized Example or SequenceExample fails; nothing if it passes."""

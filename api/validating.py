@@ -6,11 +6,12 @@ from typing import Any, TypeAlias
 from tensorflow_metadata.proto.v0 import schema_pb2
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..checks.constraints.constraint import Role
+from ..checks.baselines import ROLES, Baseline
+from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
 from ..checks.judge import judge
 from ..core.options import Rule, StatsOptions
-from ..profiling.profile import Profile, state_of
+from ..profiling.profile import Profile, summary_of
 
 ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
 
@@ -28,17 +29,10 @@ def validate(
 ) -> ValidationResult:
     """Check a profile, or statistics, and each slice in it, against a schema and baselines."""
     options = StatsOptions(schema=schema, environment=environment, vocab_paths=vocab_paths)
-
-    def statistics(summary: ProfileOrStatistics) -> DatasetFeatureStatisticsList:
-        return summary.statistics(options) if isinstance(summary, Profile) else summary
-
-    given: dict[Role, ProfileOrStatistics | None] = {
-        "previous": previous,
-        "serving": serving,
-        "previous_version": previous_version,
-    }
-    baselines = {
-        role: statistics(summary) for role, summary in given.items() if summary is not None
-    }
-    state = state_of(data) if isinstance(data, Profile) else None
-    return judge(statistics(data), state, options, baselines, rules)
+    summary = summary_of(data, options)
+    baselines = [
+        Baseline(summary_of(other, options), role)
+        for role, other in zip(ROLES, (previous, serving, previous_version), strict=True)
+        if other is not None
+    ]
+    return judge(summary, Checklist.of(options, summary.settings, rules), baselines)

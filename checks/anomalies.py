@@ -21,7 +21,7 @@ def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema) -> Anomali
         if finding.severity != "note":
             by_subject[finding.slice, finding.path].append(finding)
     for (slice_, path), findings in by_subject.items():
-        key = f"slice({slice_})::" * (slice_ is not None) + (str(path) if path else "")
+        key = str(path) if slice_ is None else f"slice({slice_})::{path}"
         info = anomalies.anomaly_info[key] if key else anomalies.dataset_anomaly_info
         info.path.step.extend(path)
         _describe(info, findings)

@@ -10,20 +10,32 @@ from ..core.paths import FeaturePath
 from ..core.serializing import from_json, to_json
 from ..core.wording import count, listing
 
-READ_WARNING_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS")
+# The kinds of finding that tensorflow-metadata has no AnomalyInfo.Type for.
+OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "FAILED_BASELINE")
+
+
+class Measurement(Struct):
+    """The number behind a finding, and its limits, for programs to read."""
+
+    metric: str
+    value: float
+    min: float | None = None
+    max: float | None = None
 
 
 class Finding(Struct, kw_only=True):
     """One broken constraint. Only `values`, `ids` and `change` can hold values from the data."""
 
     path: FeaturePath  # Empty for the data set as a whole.
-    kind: str  # The name of an AnomalyInfo.Type, or one of READ_WARNING_KINDS.
+    kind: str  # The name of an AnomalyInfo.Type, or one of OWN_KINDS.
     severity: Severity
     expected: str
     seen: str
     advice: str = ""
     change: list[str] = field(default_factory=list)  # To the schema, so that it accepts the data.
     slice: str | None = None
+    baseline: str | None = None  # The role of the data that it was compared with.
+    measurement: Measurement | None = None
     records: int | None = None  # At fault, if that is known.
     out_of: int = 0
     file_count: int = 0

@@ -1,113 +1,109 @@
-"""Statistics against a schema."""
+"""The verdict on a data set, as a pure function of its summary, a checklist and baselines."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from msgspec import structs
-from tensorflow_metadata.proto.v0.anomalies_pb2 import AnomalyInfo
-from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.accumulator import EVERYTHING
-from ..accumulators.state import State
 from ..accumulators.violations import MOST_EXAMPLES, Violations
-from ..core.errors import OptionError, did_you_mean, require
-from ..core.options import StatsOptions
-from ..core.options.gate import Rule, Severity, covers_feature, covers_finding, ruling
+from ..core.options.gate import Rule, Severity, ruling
 from ..core.paths import ROOT
-from ..core.wording import show
-from ..summaries.summary import Summary, slices_of
+from ..core.wording import listing, show
+from ..summaries.summary import Summary
+from .baselines import ROLES, Baseline
 from .checklist import Checklist
-from .constraints.constraint import BareFinding, Constraint, Evidence, Role, Verdict
-from .findings import READ_WARNING_KINDS, Drift, Finding, ValidationResult
+from .constraints.constraint import BareFinding, Constraint, Evidence, Verdict
+from .findings import Drift, Finding, NotRun, ValidationResult
 from .read_warnings import no_records, read_warnings, set_aside
 
 _WORST_FILES = 3
+_NO_COMPARATOR = {
+    "previous": "no feature has a drift comparator that applies",
+    "serving": "no feature has a skew comparator that applies",
+    "previous_version": "the schema has no num_examples_version_comparator",
+}
 
 
 def judge(
-    statistics: DatasetFeatureStatisticsList,
-    state: State | None,
-    options: StatsOptions,
-    baselines: Mapping[Role, DatasetFeatureStatisticsList],
-    rules: Sequence[Rule],
+    data: Summary, checklist: Checklist, baselines: Sequence[Baseline] = ()
 ) -> ValidationResult:
-    """The state knows what its statistics cannot hold: what was read, and what was set aside."""
-    only = state.settings.allowed if state else None
-    checklist = Checklist(
-        options.schema, options.environment, vocab_paths=options.vocab_paths, only=only
-    )
-    check_rules(rules, checklist)
-    result = validate(statistics, checklist, baselines, by_slice=True)
-    if state:
-        result.findings += read_warnings(state.read_log, state.records)
-        result.set_aside = set_aside(state.read_log)
-    return gated(result, rules)
-
-
-def validate(
-    statistics: DatasetFeatureStatisticsList,
-    checklist: Checklist,
-    baselines: Mapping[Role, DatasetFeatureStatisticsList] | None = None,
-    *,
-    by_slice: bool = False,
-) -> ValidationResult:
-    slices = slices_of(statistics)
-    sliced_baselines = {role: slices_of(given) for role, given in (baselines or {}).items()}
-    result = ValidationResult(records=slices[EVERYTHING].records)
-    if not result.records:
+    """Of all the records, and of each slice against the baselines' slice of that name."""
+    result = ValidationResult(records=data.records)
+    if data.records:
+        _add_verdicts(result, data, checklist, baselines)
+    else:
         result.findings.append(no_records("error"))
-    for name, data in slices.items():
-        if not data.records or (name != EVERYTHING and not by_slice):
-            continue
-        label = None if name == EVERYTHING else name
-        others = {role: given[name] for role, given in sliced_baselines.items() if name in given}
-        for constraint, evidence, verdict in verdicts(data, checklist, others):
-            if isinstance(verdict, BareFinding):
-                result.findings.append(_finding(constraint, evidence, verdict, label))
-            elif isinstance(verdict, Drift):
-                result.drift.append(structs.replace(verdict, slice=label))
-            else:
-                result.not_run.append(structs.replace(verdict, slice=label))
-    # What could not run on the whole goes without saying for each slice.
-    nowhere = {(skipped.path, skipped.check) for skipped in result.not_run if skipped.slice is None}
-    result.not_run = [
-        s for s in result.not_run if s.slice is None or (s.path, s.check) not in nowhere
-    ]
-    return result
+    for name, part in data.slices.items():
+        if part.records:
+            alike = [each for baseline in baselines if (each := baseline.of_slice(name))]
+            _add_verdicts(result, part, checklist, alike)
+    result.not_run = [*_told_once(result.not_run), *_unused(baselines, checklist)]
+    result.findings += [_failed_itself(baseline) for baseline in baselines if baseline.failed]
+    if data.read_log:
+        result.findings += read_warnings(data.read_log, data.records)
+        result.set_aside = set_aside(data.read_log)
+    return ruled(result, checklist.rules)
 
 
 def verdicts(
-    data: Summary, checklist: Checklist, baselines: Mapping[Role, Summary]
+    data: Summary, checklist: Checklist, baselines: Sequence[Baseline] = ()
 ) -> Iterator[tuple[Constraint, Evidence, Verdict]]:
+    """On one summary, without its slices."""
+    by_role = {baseline.role: baseline for baseline in baselines}
     for constraint in checklist.constraints + checklist.strangers(data.features):
         if data.is_slice and not constraint.holds_in_slices:
             continue
-        violations = None
-        if data.violations and constraint.checks_records:
-            violations = data.violations.get(constraint.fingerprint)
-            violations = violations if violations and constraint.trusts(violations, data) else None
-        evidence = Evidence(data, data.features.get(constraint.path), violations, baselines)
+        evidence = Evidence(
+            data,
+            data.features.get(constraint.path),
+            _trusted_violations(constraint, data),
+            by_role.get(constraint.baseline_role) if constraint.baseline_role else None,
+        )
         for verdict in constraint.judge(evidence):
             yield constraint, evidence, verdict
 
 
+def _trusted_violations(constraint: Constraint, data: Summary) -> Violations | None:
+    if not (data.violations and constraint.checks_records):
+        return None
+    violations = data.violations.get(constraint.fingerprint)
+    return violations if violations and constraint.trusts(violations, data) else None
+
+
+def _add_verdicts(
+    result: ValidationResult, data: Summary, checklist: Checklist, baselines: Sequence[Baseline]
+) -> None:
+    slice_ = data.name if data.is_slice else None
+    for constraint, evidence, verdict in verdicts(data, checklist, baselines):
+        if isinstance(verdict, BareFinding):
+            result.findings.append(_finding(constraint, evidence, verdict, slice_))
+        elif isinstance(verdict, Drift):
+            result.drift.append(structs.replace(verdict, slice=slice_))
+        else:
+            result.not_run.append(structs.replace(verdict, slice=slice_))
+
+
 def _finding(
-    constraint: Constraint, evidence: Evidence, breach: BareFinding, slice_: str | None
+    constraint: Constraint, evidence: Evidence, bare: BareFinding, slice_: str | None
 ) -> Finding:
     violations = evidence.violations or Violations()
     blamed = violations if constraint.blames_records else Violations()
-    values = dict.fromkeys(map(show, [*breach.values[:MOST_EXAMPLES], *violations.values]))
+    values = dict.fromkeys(map(show, [*bare.values[:MOST_EXAMPLES], *violations.values]))
     files = sorted(blamed.files.items(), key=lambda item: (-item[1], item[0]))
+    # A limit must not be loosened to fit a baseline that was itself at fault.
+    edits = () if evidence.baseline and evidence.baseline.failed else bare.edits
     return Finding(
         path=constraint.path,
-        kind=breach.anomaly or constraint.anomaly,
+        kind=bare.anomaly or constraint.anomaly,
         severity=constraint.severity,
         expected=constraint.expected,
-        seen=breach.seen,
-        advice=breach.advice,
-        change=list(map(str, breach.edits)),
+        seen=bare.seen,
+        advice=bare.advice,
+        change=list(map(str, edits)),
         slice=slice_,
-        records=blamed.at_fault or breach.records,
+        baseline=constraint.baseline_role,
+        measurement=bare.measurement,
+        records=blamed.at_fault or bare.records,
         out_of=evidence.data.records,
         file_count=len(blamed.files),
         worst_files=files[:_WORST_FILES],
@@ -117,7 +113,32 @@ def _finding(
     )
 
 
-def gated(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
+def _told_once(not_run: list[NotRun]) -> list[NotRun]:
+    """What could not run on the whole goes without saying for each slice."""
+    nowhere = {(each.path, each.check) for each in not_run if each.slice is None}
+    return [n for n in not_run if n.slice is None or (n.path, n.check) not in nowhere]
+
+
+def _unused(baselines: Sequence[Baseline], checklist: Checklist) -> Iterator[NotRun]:
+    """Whoever gives a baseline believes that something is compared with it."""
+    used = {constraint.baseline_role for constraint in checklist.constraints}
+    for role in (baseline.role for baseline in baselines if baseline.role not in used):
+        yield NotRun(ROOT, f"a comparison with the {ROLES[role]}", _NO_COMPARATOR[role])
+
+
+def _failed_itself(baseline: Baseline) -> Finding:
+    return Finding(
+        path=ROOT,
+        kind="FAILED_BASELINE",
+        severity="note",
+        expected=f"{ROLES[baseline.role]} that passed its own validation",
+        seen=f"that {listing(baseline.failed)} failed",
+        advice="Compare with data that passed, or use --history, which learns only from that.",
+        baseline=baseline.role,
+    )
+
+
+def ruled(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
     """The result with its findings at the severities that the rules give, the worst first."""
     for finding in result.findings:
         severity, tolerance = ruling(rules, finding.path, finding.kind)
@@ -126,21 +147,3 @@ def gated(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
     order = get_args(Severity)
     result.findings.sort(key=lambda finding: (order.index(finding.severity), finding.slice or ""))
     return result
-
-
-def check_rules(rules: Sequence[Rule], checklist: Checklist) -> None:
-    """A rule that can match nothing is a mistake, unless it is about features yet to come."""
-    kinds = [*AnomalyInfo.Type.keys(), *READ_WARNING_KINDS]
-    paths = [ROOT, *checklist.context.index.features]
-    if iter(rules) is rules:  # It would be used up here, and then rule nothing.
-        raise TypeError("expected a list of rules, not an iterator")
-    for rule in rules:
-        if not any(covers_finding(require(rule, Rule), kind) for kind in kinds):
-            hint = did_you_mean(rule.finding, kinds)
-            raise OptionError(f"a rule names the finding {rule.finding!r}, which is no kind{hint}")
-        is_about_new = rule.finding.upper() == "SCHEMA_NEW_COLUMN"
-        if not (is_about_new or any(covers_feature(rule, path) for path in paths)):
-            hint = did_you_mean(rule.feature, map(".".join, paths))
-            raise OptionError(
-                f"a rule names {rule.feature!r}, which the schema does not have{hint}"
-            )

@@ -14,8 +14,8 @@ from .findings import Finding, SetAside
 _SHARD = re.compile(r"(.*)-(\d+)-of-(\d+)(?:-[0-9a-f]+)?([^/]*)")  # Some writers add a hash.
 
 
-def set_aside(intake: ReadLog) -> SetAside:
-    return SetAside(intake.bad_records, intake.first_bad_records, intake.bad_ranges)
+def set_aside(log: ReadLog) -> SetAside:
+    return SetAside(log.bad_records, log.first_bad_records, log.bad_ranges)
 
 
 def no_records(severity: Severity) -> Finding:
@@ -24,21 +24,25 @@ def no_records(severity: Severity) -> Finding:
     )
 
 
-def read_warnings(intake: ReadLog, records: int) -> Iterator[Finding]:
-    yield from _missing_shards(path for path, _ in intake.files)
-    if damage := sorted(intake.first_bad_records + intake.bad_ranges):
-        parts = [count(intake.bad_records, "record")] * bool(intake.bad_records)
-        parts += [f"the rest of {count(len(intake.bad_ranges), 'file')}"] * bool(intake.bad_ranges)
+def read_warnings(log: ReadLog, records: int) -> Iterator[Finding]:
+    yield from _missing_shards(path for path, _ in log.files)
+    if damage := sorted(log.first_bad_records + log.bad_ranges):
+        seen = "damage"
+        if log.bad_ranges:
+            lost = f"the rest of {count(len(log.bad_ranges), 'file')}"
+            if log.bad_records:
+                lost = f"{count(log.bad_records, 'record')} and {lost}"
+            seen += f", and set aside {lost}"
         yield Finding(
             path=ROOT,
             kind="UNREADABLE_RECORDS",
             severity="warning",
             expected="readable data",
-            seen="damage" + f", and set aside {' and '.join(parts)}" * bool(intake.bad_ranges),
+            seen=seen,
             advice=f"The first is at {damage[0]}.",
             # Nobody knows how many records the rest of a file held.
-            records=None if intake.bad_ranges else intake.bad_records,
-            out_of=records + intake.unsampled + intake.bad_records,
+            records=None if log.bad_ranges else log.bad_records,
+            out_of=records + log.unsampled + log.bad_records,
             locations=[found.location for found in damage[:MOST_EXAMPLES]],
         )
 
@@ -52,11 +56,11 @@ def _missing_shards(paths: Iterable[str]) -> Iterator[Finding]:
         if len(found) < size:
             numbers = range(first, first + min(size, len(found) + 5))
             missing = [f"{number:0{len(total)}}" for number in numbers if number not in found]
+            more = "…" if len(missing) < size - len(found) else ""
             yield Finding(
                 path=ROOT,
                 kind="MISSING_SHARD",
                 severity="warning",
                 expected=f"{count(size, 'shard')} of {prefix}-*-of-{total}{suffix}",
-                seen=f"{len(found):,}, without {listing(missing)}"
-                + "…" * (len(missing) < size - len(found)),
+                seen=f"{len(found):,}, without {listing(missing)}{more}",
             )

@@ -1,9 +1,9 @@
 """The least change to a schema that lets some data pass.
 
-Every breach carries its own repair, so this only applies them until none is left.
+Every finding carries its own repair, so this only applies them until none is left.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ from .judge import verdicts
 
 
 class Repair(NamedTuple):
-    """A breach, and the edits that would end it, if there are any."""
+    """A broken constraint, and the edits that would end it, if there are any."""
 
     path: FeaturePath
     reason: str
@@ -48,21 +48,20 @@ class Update(NamedTuple):
 class Updater:
     environment: str | None = None
     vocab_paths: Mapping[str, Any] | None = None
-    allowlist: Collection[FeaturePath] | None = None  # That the data was read with.
     max_string_domain_size: int = 100  # Of a new feature.
 
     def update(
         self,
         schema: schema_pb2.Schema,
-        slices: Sequence[Summary],
+        data: Summary,
         is_wanted: Callable[[Repair], bool] = lambda repair: True,
     ) -> Update:
-        """A changed copy of the schema. The whole of the data comes first among the slices."""
-        if not slices[0].records:
+        """A changed copy of the schema, which the data and each of its slices pass."""
+        if not data.records:
             raise DataError("the data has no records, and no change to a schema accepts that")
         schema, made, tried = deepcopy(schema), [], set()
         while True:
-            outcomes = list(self._outcomes(schema, slices))
+            outcomes = list(self._outcomes(schema, data))
             repairs = [outcome for outcome in outcomes if isinstance(outcome, Repair)]
             # A repair can make others of its feature needless, so each gets one in a round.
             touched: set[FeaturePath] = set()
@@ -78,16 +77,14 @@ class Updater:
                 not_run = [outcome for outcome in outcomes if isinstance(outcome, NotRun)]
                 return Update(schema, made, repairs, not_run)
 
-    def _outcomes(
-        self, schema: schema_pb2.Schema, slices: Sequence[Summary]
-    ) -> Iterator[Repair | NotRun]:
+    def _outcomes(self, schema: schema_pb2.Schema, data: Summary) -> Iterator[Repair | NotRun]:
         checklist = Checklist(
-            schema, self.environment, vocab_paths=self.vocab_paths, only=self.allowlist
+            schema, self.environment, vocab_paths=self.vocab_paths, only=data.settings.allowed
         )
-        inference = Inference(slices[0], False, self.max_string_domain_size)
-        for data in filter(lambda data: data.records, slices):
-            where = f" in the slice {data.proto.name!r}" * data.is_slice
-            for constraint, _, verdict in verdicts(data, checklist, {}):
+        inference = Inference(data, False, self.max_string_domain_size)
+        for part in (data, *data.slices.values()):
+            where = f" in the slice {part.name!r}" if part.is_slice else ""
+            for constraint, _, verdict in verdicts(part, checklist) if part.records else ():
                 if isinstance(verdict, NotRun):
                     yield verdict
                 elif isinstance(verdict, BareFinding) and constraint.severity != "note":

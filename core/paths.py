@@ -84,3 +84,8 @@ def paths_meant(name: FeaturePath) -> list[FeaturePath]:
 def lineage(path: FeaturePath) -> list[FeaturePath]:
     """The path's ancestors, outermost first, and the path itself."""
     return [FeaturePath(path[: end + 1]) for end in range(len(path))]
+
+
+def feature_order(path: FeaturePath) -> tuple[bool, FeaturePath]:
+    """By name, with the feature lists last."""
+    return path[:1] == SEQUENCE, path

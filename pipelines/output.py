@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from ..checks.findings import ValidationResult
 from ..core import files
 from ..core.errors import BeamgaugeError
-from ..core.options import Display, Privacy, StatsOptions, ValidationOptions
+from ..core.options import Display, StatsOptions, ValidationOptions
 from ..core.options.fields import as_flags
 from ..core.wording import count
 from ..reports.terminal.features import feature_lines
@@ -18,8 +18,8 @@ from ..reports.terminal.findings import command_line, result_lines, verdict_line
 from ..reports.terminal.screen import Line, show_lines
 from ..results import manifest as names
 from ..results.folder import ResultsFolder
+from ..results.reporting import ReportInputs
 from ..results.run import Run
-from ..summaries.summary import observe
 from .arguments import Arguments
 from .paths import SchemaFile
 
@@ -79,7 +79,7 @@ def _json_entry(outcome: Outcome, strict: bool) -> dict[str, object]:
 def _lines(outcome: Outcome, given: Arguments) -> Iterator[Line]:
     folder = outcome.folder
     if outcome.result is None:
-        yield from _profile_lines(folder, given.get(Privacy))
+        yield from _profile_lines(folder)
     else:
         verdict = verdict_line(outcome.result, outcome.passed(given.get(ValidationOptions).strict))
         yield verdict if outcome.is_new else [*verdict, f"  ({folder.folder})"]
@@ -91,16 +91,16 @@ def _lines(outcome: Outcome, given: Arguments) -> Iterator[Line]:
         yield from _next_steps(outcome, given)
 
 
-def _profile_lines(folder: ResultsFolder, privacy: Privacy) -> Iterator[Line]:
-    statistics = folder.statistics()
-    data, slices = observe(statistics), len(statistics.datasets) - 1
-    sizes = [count(data.records, "record"), count(len(data.features), "feature")]
-    if slices:
-        sizes.append(count(slices, "slice"))
+def _profile_lines(folder: ResultsFolder) -> Iterator[Line]:
+    overview = ReportInputs.of(folder).overview
+    assert overview is not None
+    sizes = [count(folder.manifest.records, "record"), count(overview.features, "feature")]
+    if overview.slices:
+        sizes.append(count(overview.slices, "slice"))
     sizes.append(count(folder.manifest.input_files, "file"))
     yield [(", ".join(sizes), "bold")]
     yield []
-    yield from feature_lines(data, privacy)
+    yield from feature_lines(overview)
 
 
 def _written(folder: ResultsFolder) -> Iterator[Line]:
@@ -127,7 +127,7 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
         return
     failures = [finding for finding in outcome.result.failures if finding.change]
     # `schema update` has no baseline, so it cannot mend what is found by comparing.
-    compared = [finding for finding in failures if finding.kind.startswith("COMPARATOR_")]
+    compared = [finding for finding in failures if finding.baseline]
     if len(compared) < len(failures):
         options = given.get(StatsOptions)
         flags = as_flags(

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from ..checks.judge import check_rules
+from ..checks.checklist import Checklist
 from ..core.options import Display, Privacy, ReadOptions, StatsOptions, ValidationOptions
 from ..profiling.profiler import Profiler
 from ..reports.terminal.screen import progress_bar
@@ -23,8 +23,9 @@ def stats_options(given: Arguments) -> StatsOptions:
     """With the schema, if one is given, loaded and found sound."""
     path = given.get(SchemaFile).schema
     options = given.get(StatsOptions, schema=path and load_schema(path))
-    if checklist := Profiler(options).checklist:
-        check_rules(given.get(ValidationOptions).rules or (), checklist.require_sound(str(path)))
+    settings, rules = Profiler(options).settings, given.get(ValidationOptions).rules or ()
+    if path:
+        Checklist.of(options, settings, rules).require_sound(path)
     return options
 
 

@@ -18,6 +18,7 @@ from ..core.files import PathName
 from ..core.options import ReadOptions, StatsOptions
 from ..jobs.job import DataSet, Job
 from ..jobs.planning import Source
+from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
 from .runners import RunOptions, keep_one_worker, usable_cores
@@ -80,7 +81,8 @@ def _generate(
 
 
 def _write_statistics(options: StatsOptions, path: str, data: DataSet) -> None:
-    write_records(path, [data.state.statistics(options).SerializeToString(deterministic=True)])
+    statistics = Profile(data.state).statistics(options)
+    write_records(path, [statistics.SerializeToString(deterministic=True)])
 
 
 def _with_runner(given: Any, has_output: bool) -> Any:

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+
+from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..accumulators.state import State
 from ..core import files
 from ..core.files import PathName
 from ..core.options import StatsOptions
-
-if TYPE_CHECKING:
-    from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
+from ..summaries.messages.exporting import to_statistics
+from ..summaries.messages.importing import from_statistics
+from ..summaries.summarizing import summarize
+from ..summaries.summary import Summary
 
 
 class Profile:
@@ -23,13 +25,14 @@ class Profile:
     def num_records(self) -> int:
         return self._state.records
 
-    def statistics(self, options: StatsOptions | None = None) -> "DatasetFeatureStatisticsList":
+    def statistics(self, options: StatsOptions | None = None) -> DatasetFeatureStatisticsList:
         """The statistics of all records, and then of each slice.
 
         Of the options, those count that say how results are shown. Unless they hold a schema, a
         feature with values of two kinds is an error.
         """
-        return self._state.statistics(options or StatsOptions())
+        options = options or StatsOptions()
+        return to_statistics(summarize(self._state, options), options)
 
     @staticmethod
     def merged(profiles: Iterable["Profile"]) -> "Profile":
@@ -46,3 +49,9 @@ class Profile:
 
 def state_of(profile: Profile) -> State:
     return profile._state
+
+
+def summary_of(data: Profile | DatasetFeatureStatisticsList, options: StatsOptions) -> Summary:
+    if isinstance(data, Profile):
+        return summarize(data._state, options)
+    return from_statistics(data)

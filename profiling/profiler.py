@@ -52,12 +52,7 @@ class Profiler:
 
     @cached_property
     def checklist(self) -> Checklist | None:
-        options = self.options
-        if options.schema is None:
-            return None
-        return Checklist(
-            options.schema, options.environment, vocab_paths=options.vocab_paths, only=self._allowed
-        )
+        return None if self.options.schema is None else Checklist.of(self.options, self.settings)
 
     @property
     def selection(self) -> Selection:

@@ -1,12 +1,11 @@
 """Results without users' values, for data that must not be passed around."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import structs
 
-from ..accumulators.accumulator import EVERYTHING
 from ..checks.findings import Drift, Finding, Move, ValidationResult
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
@@ -16,13 +15,11 @@ from ..summaries.summary import Summary
 HIDDEN = "(hidden)"
 
 
-def hidden(
-    result: ValidationResult, privacy: Privacy, slices: Mapping[str, Summary]
-) -> ValidationResult:
-    """`slices` are those of the data that the result is about."""
+def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> ValidationResult:
+    """`data` is what the result is about."""
     if privacy.hide_values is None:
         return result
-    aliases = slice_aliases(slices, privacy)
+    aliases = slice_aliases(data, privacy)
 
     def renamed(entry: Any) -> Any:
         return structs.replace(entry, slice=aliases.get(entry.slice, entry.slice))
@@ -35,20 +32,19 @@ def hidden(
     )
 
 
-def slice_aliases(slices: Mapping[str, Summary], privacy: Privacy) -> dict[str, str]:
+def slice_aliases(data: Summary, privacy: Privacy) -> dict[str, str]:
     """A number for each slice, unless it is named after shown features alone, as `country_DE`.
 
     A name that a user's function gave may hold any feature's value.
     """
     if privacy.hide_values is None:
         return {}
-    features = slices[EVERYTHING].features
-    shown = tuple(f"{'.'.join(path)}_" for path in features if not privacy.hides(path))
-    telling = re.compile(f"(^|_)({'|'.join(map(re.escape, privacy.hide_values))})[_.]")
+    shown = tuple(f"{'.'.join(path)}_" for path in data.features if not privacy.hides(path))
+    revealing = re.compile(f"(^|_)({'|'.join(map(re.escape, privacy.hide_values))})[_.]")
     return {
         name: f"hidden slice {number}"
-        for number, name in enumerate(sorted(slices.keys() - {EVERYTHING}), 1)
-        if telling.search(name) or not name.startswith(shown)
+        for number, name in enumerate(sorted(data.slices), 1)
+        if revealing.search(name) or not name.startswith(shown)
     }
 
 

@@ -7,10 +7,12 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
+from ..checks.baselines import Baseline
 from ..core.errors import OptionError, did_you_mean, require
 from ..core.paths import FeatureName, as_path, lineage
-from ..summaries.summary import Summary, slices_of
-from .html.page import Report, Source
+from ..summaries.messages.importing import from_statistics
+from ..summaries.summary import Summary
+from .html.page import Report
 from .html.sheets import Sheet, anomalies_sheet, schema_sheet
 from .html.templating import render
 
@@ -26,14 +28,16 @@ def get_statistics_html(
     denylist_features: Iterable[FeatureName] | None = None,
 ) -> str:
     """The report of the left side, with the right as its baseline, for any page to hold."""
-    data = Source(lhs_name, slices_of(lhs_statistics))
-    baseline = None if rhs_statistics is None else Source(rhs_name, slices_of(rhs_statistics))
-    slices = [one for source in (data, baseline) if source for one in source.slices.values()]
+    data, baseline = from_statistics(lhs_statistics), None
+    slices = [data, *data.slices.values()]
+    if rhs_statistics is not None:
+        baseline = Baseline(from_statistics(rhs_statistics), name=rhs_name)
+        slices += [baseline.summary, *baseline.summary.slices.values()]
     if allowlist_features and denylist_features:
         raise OptionError("give allowlist_features or denylist_features, not both")
     if listed := allowlist_features or denylist_features:
         _select(slices, listed, keep=bool(allowlist_features))
-    return _framed(Report(data=data, baseline=baseline).html(), _REPORT_HEIGHT)
+    return _framed(Report(name=lhs_name, data=data, baseline=baseline).html(), _REPORT_HEIGHT)
 
 
 def visualize_statistics(

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..accumulators.statistics import feature_order
 from ..coders.blocks import Block
 from ..coders.columns import Column
 from ..core.kinds import Kind
 from ..core.locations import Location
+from ..core.paths import feature_order
 from ..core.wording import cut, show
 
 _MOST_VALUES = 20
@@ -41,7 +41,8 @@ def _nested(column: Column) -> str:
         lists = ["null"] * sizes[depth]
         for index, slot in enumerate(level.slots.tolist()):
             part = items[level.offsets[index] : level.offsets[index + 1]]
-            rest = [f"… {len(part) - _MOST_VALUES:,} more"] * (len(part) > _MOST_VALUES)
-            lists[slot if depth else index] = f"[{', '.join(part[:_MOST_VALUES] + rest)}]"
+            if len(part) > _MOST_VALUES:
+                part[_MOST_VALUES:] = [f"… {len(part) - _MOST_VALUES:,} more"]
+            lists[slot if depth else index] = f"[{', '.join(part)}]"
         items = lists
     return " ".join(items)

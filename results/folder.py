@@ -9,12 +9,16 @@ from google.protobuf.message import DecodeError
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..accumulators.state import State
+from ..checks.baselines import ROLES, Baseline, Role
 from ..checks.findings import ValidationResult
 from ..coders.formats.tfrecord import TFRecord, read_records
 from ..core import files
 from ..core.errors import DataError, OptionError
 from ..core.files import MissingFileError, PathName
-from ..core.options import StatsOptions
+from ..core.options import StatsOptions, ValidationOptions
+from ..core.wording import listing
+from ..summaries.messages.importing import from_statistics
+from ..summaries.summarizing import summarize
 from .manifest import MANIFEST, PROFILE, RESULT, STATISTICS, content_hash, read_manifest
 from .staging import whole_drafts
 
@@ -88,10 +92,20 @@ def _parse(content: bytes) -> DatasetFeatureStatisticsList:
         return text_format.Parse(content.decode("utf-8-sig"), DatasetFeatureStatisticsList())
 
 
-def load_baseline(sources: Sequence[str], options: StatsOptions) -> DatasetFeatureStatisticsList:
-    """The statistics of one source, or of several results folders together."""
+def load_baselines(validation: ValidationOptions, options: StatsOptions) -> list[Baseline]:
+    named = ((role, getattr(validation, role)) for role in ROLES)
+    return [_baseline(role, sources, options) for role, sources in named if sources]
+
+
+def _baseline(role: Role, sources: Sequence[str], options: StatsOptions) -> Baseline:
+    """From one statistics file or results folder, or from several folders together."""
+    folders = [ResultsFolder(source) for source in sources if not files.exists(source)]
     if len(sources) == 1:
-        return load_statistics(sources[0])
-    if file := next(filter(files.exists, sources), None):
+        # The statistics hold exact counts, which a stored profile does not.
+        summary = from_statistics(load_statistics(sources[0]))
+    elif file := next(filter(files.exists, sources), None):
         raise OptionError(f"{file}: statistics alone cannot be merged; give results folders")
-    return merged_state(sources).statistics(options)
+    else:
+        summary = summarize(merged_state(sources), options)
+    failed = tuple(each.folder for each in folders if each.manifest.verdict == "failed")
+    return Baseline(summary, role, listing(sources, 3), len(sources), failed)

@@ -1,13 +1,12 @@
 """The files of a results folder that get passed around: report.html and anomalies.json."""
 
-from collections.abc import Mapping
 from typing import Self
 
 from msgspec import Struct
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.accumulator import EVERYTHING
+from ..checks.baselines import Baseline
 from ..checks.findings import ValidationResult
 from ..core import files
 from ..core.options import Privacy
@@ -15,8 +14,10 @@ from ..core.schema_index import SchemaIndex
 from ..core.serializing import from_msgpack, to_msgpack
 from ..core.wording import count, listing
 from ..reports.hiding import hidden, require_known
-from ..reports.html.page import Report, Source
-from ..summaries.summary import Summary, slices_of
+from ..reports.html.page import Report
+from ..reports.terminal.features import Overview
+from ..summaries.messages.importing import from_statistics
+from ..summaries.summary import Summary
 from .folder import ResultsFolder, load_statistics
 from .manifest import REPORT, REPORT_INPUTS, RESULT, Manifest
 from .publishing import amend
@@ -29,6 +30,7 @@ class ReportInputs(Struct, kw_only=True):
     schema: bytes | None = None
     baseline: bytes | None = None  # A copy, since the original may be overwritten tomorrow.
     baseline_name: str = ""
+    overview: Overview | None = None  # For the terminal of the command that waits for the job.
 
     def to_bytes(self) -> bytes:
         return to_msgpack(self)
@@ -37,28 +39,34 @@ class ReportInputs(Struct, kw_only=True):
     def of(cls, folder: ResultsFolder) -> Self:
         return from_msgpack(folder.read(REPORT_INPUTS), cls)
 
+    def stored_baseline(self) -> Baseline | None:
+        if self.baseline is None:
+            return None
+        statistics = DatasetFeatureStatisticsList.FromString(self.baseline)
+        return Baseline(from_statistics(statistics), name=self.baseline_name)
+
 
 def shared_files(
     folder: str,
     manifest: Manifest,
     inputs: ReportInputs,
-    slices: Mapping[str, Summary],
-    against: Source | None = None,
+    data: Summary,
+    baseline: Baseline | None,
+    *,
+    is_new_baseline: bool = False,
 ) -> dict[str, bytes]:
-    """By name, with what the manifest says to hide left out. `against` replaces the baseline."""
-    privacy, baseline = Privacy(hide_values=manifest.hide_values), against
-    if baseline is None and inputs.baseline is not None:
-        statistics = DatasetFeatureStatisticsList.FromString(inputs.baseline)
-        baseline = Source(inputs.baseline_name, slices_of(statistics))
+    """By name, with what the manifest says to hide left out."""
+    privacy = Privacy(hide_values=manifest.hide_values)
     facts = {"Read": f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"}
     if manifest.unsampled_records:
         facts["Left out by sampling"] = count(manifest.unsampled_records, "record")
     report = Report(
-        data=Source(listing(manifest.inputs, 3), slices),
+        name=listing(manifest.inputs, 3),
+        data=data,
         result=inputs.result,
         verdict=manifest.verdict,
         baseline=baseline,
-        compares=against is not None or not inputs.result.drift,
+        compares=is_new_baseline or not inputs.result.drift,
         schema=None if inputs.schema is None else Schema.FromString(inputs.schema),
         privacy=privacy,
         folder=folder,
@@ -68,7 +76,7 @@ def shared_files(
     )
     contents = {REPORT: report.html().encode()}
     if manifest.verdict:
-        result = hidden(inputs.result, privacy, slices)
+        result = hidden(inputs.result, privacy, data)
         contents[RESULT] = result.to_json().encode()
     return contents
 
@@ -84,25 +92,35 @@ def redraw(
         None if path is None or files.exists(path) else ResultsFolder(path)
         for path in (source, against)
     )
-    data = Source(source, slices_of(load_statistics(source)))
-    baseline = None if against is None else Source(against, slices_of(load_statistics(against)))
+    data, baseline = from_statistics(load_statistics(source)), None
+    if against is not None:
+        baseline = Baseline(from_statistics(load_statistics(against)), name=against)
     inputs = folder and ReportInputs.of(folder)
     schema = SchemaIndex(Schema.FromString(inputs.schema) if inputs and inputs.schema else None)
-    wholes = [side.slices[EVERYTHING] for side in (data, baseline) if side]
-    require_known(privacy, [*schema.features, *(path for w in wholes for path in w.features)])
+    compared = baseline.summary.features if baseline else ()
+    require_known(privacy, [*schema.features, *data.features, *compared])
     earlier = [] if reveal else [side.manifest.hide_values for side in (folder, other) if side]
     hide_values = _together([privacy.hide_values, *earlier])
 
     if folder and inputs:
         folder.manifest.hide_values = hide_values
-        contents = shared_files(source, folder.manifest, inputs, data.slices, baseline)
+        contents = shared_files(
+            source,
+            folder.manifest,
+            inputs,
+            data,
+            baseline or inputs.stored_baseline(),
+            is_new_baseline=baseline is not None,
+        )
         path = output or files.join(source, REPORT)
         if files.real_path(path) == files.real_path(files.join(source, REPORT)):
             amend(folder, contents)
         else:
             files.write(path, contents[REPORT])
         return path
-    report = Report(data=data, baseline=baseline, privacy=Privacy(hide_values=hide_values))
+    report = Report(
+        name=source, data=data, baseline=baseline, privacy=Privacy(hide_values=hide_values)
+    )
     files.write(path := output or f"{source}.html", report.html().encode())
     return path
 

@@ -6,41 +6,32 @@ from itertools import chain
 from typing import Self
 
 from google.protobuf import text_format
-from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.accumulator import EVERYTHING
 from ..accumulators.state import State
 from ..checks.anomalies import to_anomalies
-from ..checks.constraints.constraint import Role
+from ..checks.baselines import Baseline
+from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
 from ..checks.judge import judge
 from ..checks.read_warnings import no_records, read_warnings, set_aside
-from ..checks.suggestion import suggest_for_slices
-from ..core.options import StatsOptions, ValidationOptions
+from ..checks.suggestion import suggest_schema
 from ..core.options.fields import as_flags
 from ..core.schema_index import SchemaIndex
-from ..core.wording import listing
 from ..reports.hiding import require_known
+from ..reports.terminal.features import overview_of
 from ..schemas.files import schema_text
 from ..schemas.inference import Inference
-from ..summaries.summary import Summary, slices_of
+from ..summaries.messages.exporting import to_statistics
+from ..summaries.summarizing import summarize
+from ..summaries.summary import Summary
 from . import manifest as names
-from .folder import load_baseline
+from .folder import load_baselines
 from .manifest import Manifest, content_hash
 from .ownership import sparing_edits
 from .publishing import publish
 from .reporting import ReportInputs, shared_files
 from .run import Run
 from .staging import Shard
-
-ROLES: tuple[Role, ...] = ("previous", "serving", "previous_version")
-
-
-def load_baselines(
-    validation: ValidationOptions, options: StatsOptions
-) -> dict[Role, DatasetFeatureStatisticsList]:
-    sources = {role: getattr(validation, role) for role in ROLES}
-    return {role: load_baseline(given, options) for role, given in sources.items() if given}
 
 
 @dataclass
@@ -49,23 +40,22 @@ class Results:
 
     run: Run
     state: State
-    statistics: DatasetFeatureStatisticsList
-    slices: dict[str, Summary]
+    summary: Summary
     result: ValidationResult | None = None  # None if nothing was validated.
-    baselines: dict[Role, DatasetFeatureStatisticsList] = field(default_factory=dict)
+    baselines: list[Baseline] = field(default_factory=list)
     extra: dict[str, bytes] = field(default_factory=dict)  # More files, by name.
 
     @classmethod
     def of(cls, run: Run, state: State) -> Self:
-        """The data's statistics and, if the run validates, its findings."""
-        statistics = state.statistics(run.options)
-        results = cls(run, state, statistics, slices_of(statistics))
-        features = results.slices[EVERYTHING].features
-        require_known(run.privacy, chain(features, SchemaIndex(run.options.schema).features))
+        """The data's summary and, if the run validates, its findings."""
+        summary = summarize(state, run.options)
+        results = cls(run, state, summary)
+        declared = SchemaIndex(run.options.schema).features
+        require_known(run.privacy, chain(summary.features, declared))
         if run.validation:
+            checklist = Checklist.of(run.options, state.settings, run.validation.rules or ())
             results.baselines = load_baselines(run.validation, run.options)
-            rules = run.validation.rules or ()
-            results.result = judge(statistics, state, run.options, results.baselines, rules)
+            results.result = judge(summary, checklist, results.baselines)
         return results
 
     def publish(self, shards: Iterable[Shard] = ()) -> None:
@@ -108,22 +98,28 @@ class Results:
 
     def _contents(self, manifest: Manifest) -> dict[str, bytes]:
         contents = {
-            names.STATISTICS: self.statistics.SerializeToString(deterministic=True),
+            names.STATISTICS: self._statistics_bytes(self.summary),
             names.PROFILE: self.state.to_bytes(),
         }
         if self.result is not None:
             anomalies = to_anomalies(self.result, self.run.options.schema)
             contents[names.ANOMALIES] = text_format.MessageToBytes(anomalies, as_utf8=True)
-        report = self._report_inputs(manifest)
+        baseline = next(iter(self.baselines), None)  # A chart has room for one.
+        report = self._report_inputs(manifest, baseline)
         contents[names.REPORT_INPUTS] = report.to_bytes()
-        return contents | shared_files(self.run.output, manifest, report, self.slices) | self.extra
+        shared = shared_files(self.run.output, manifest, report, self.summary, baseline)
+        return contents | shared | self.extra
 
-    def _report_inputs(self, manifest: Manifest) -> ReportInputs:
+    def _statistics_bytes(self, summary: Summary) -> bytes:
+        return to_statistics(summary, self.run.options).SerializeToString(deterministic=True)
+
+    def _report_inputs(self, manifest: Manifest, baseline: Baseline | None) -> ReportInputs:
         result = manifest.reading() if self.result is None else self.result
         report = ReportInputs(result=result, schema=self._schema_bytes())
-        if role := next(iter(self.baselines), None):  # A chart has room for one.
-            report.baseline = self.baselines[role].SerializeToString(deterministic=True)
-            report.baseline_name = listing(getattr(self.run.validation, role), 3)
+        report.overview = overview_of(self.summary, self.run.privacy)
+        if baseline:
+            report.baseline = self._statistics_bytes(baseline.summary)
+            report.baseline_name = baseline.name
         return report
 
     def _schemas(self) -> dict[str, bytes]:
@@ -131,8 +127,8 @@ class Results:
         if self.result is not None:
             return {}
         return {
-            names.SCHEMA: schema_text(Inference(self.slices[EVERYTHING]).schema()).encode(),
-            names.SUGGESTED_SCHEMA: schema_text(suggest_for_slices(self.slices)).encode(),
+            names.SCHEMA: schema_text(Inference(self.summary).schema()).encode(),
+            names.SUGGESTED_SCHEMA: schema_text(suggest_schema(self.summary)).encode(),
         }
 
     def _schema_bytes(self) -> bytes | None:

@@ -8,7 +8,8 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..core.kinds import Kind
 from ..core.paths import ROOT, FeaturePath
-from ..summaries.summary import FeatureSummary, Summary
+from ..summaries.feature import FeatureSummary
+from ..summaries.summary import Summary
 from .numerals import numerals
 
 _TRUE = {b"TRUE", b"true", b"SET", b"set", b"1", b""}
@@ -38,14 +39,14 @@ class Inference:
             feature.presence.min_fraction = 1
         if self.shapes and is_everywhere and seen.kind != Kind.STRUCT and _has_fixed_shape(seen):
             for level in seen.levels:
-                feature.shape.dim.add(size=level.min_num_values)
+                feature.shape.dim.add(size=level.shortest)
         elif seen.present and len(seen.variants) <= 1:
             field, counts = value_counts_of(seen)
             if field == "value_counts" or counts.ListFields():
                 getattr(feature, field).CopyFrom(counts)
 
-        if seen.proto.HasField("validation_derived_source"):
-            feature.validation_derived_source.CopyFrom(seen.proto.validation_derived_source)
+        if seen.derived_source:
+            feature.validation_derived_source.CopyFrom(seen.derived_source)
             feature.lifecycle_stage = schema_pb2.VALIDATION_DERIVED
         if seen.kind == Kind.STRUCT:
             feature.struct_domain.SetInParent()
@@ -74,9 +75,9 @@ class Inference:
             getattr(feature, field).CopyFrom(domain)
         elif (
             seen.kind == Kind.INT
-            and seen.extremes
-            and seen.extremes[0] >= 0
-            and seen.extremes[1] == 1
+            and seen.numbers.extremes
+            and seen.numbers.extremes[0] >= 0
+            and seen.numbers.extremes[1] == 1
         ):
             feature.bool_domain.SetInParent()
         elif seen.is_categorical:
@@ -103,7 +104,7 @@ class Inference:
 
 def _has_fixed_shape(seen: FeatureSummary) -> bool:
     return len(seen.variants) <= 1 and all(
-        0 < level.min_num_values == level.max_num_values and not (depth and level.num_missing)
+        0 < level.shortest == level.longest and not (depth and level.missing)
         for depth, level in enumerate(seen.levels)
     )
 
@@ -112,9 +113,9 @@ def value_counts_of(seen: FeatureSummary) -> tuple[str, Any]:
     """The field of a Feature that says how long its lists are, and the message for it."""
     counts = [schema_pb2.ValueCount() for _ in seen.levels]
     for limits, level in zip(counts, seen.levels, strict=True):
-        if 0 < level.min_num_values == level.max_num_values:
-            limits.min = limits.max = level.min_num_values
-        elif level.min_num_values:
+        if 0 < level.shortest == level.longest:
+            limits.min = limits.max = level.shortest
+        elif level.shortest:
             limits.min = 1
     if len(counts) == 1:
         return "value_count", counts[0]

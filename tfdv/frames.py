@@ -11,6 +11,7 @@ from ..accumulators.state import State
 from ..coders.reading import blocks_of
 from ..core.errors import OptionError
 from ..core.options import ReadOptions, StatsOptions
+from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 
 
@@ -33,4 +34,4 @@ def generate_statistics_from_dataframe(
 
     with ThreadPoolExecutor(threads) as pool:
         state = reduce(State.absorb, pool.map(profile_share, range(threads)))
-    return profiler.verify(state).statistics(options)
+    return Profile(profiler.verify(state)).statistics(options)

@@ -1,23 +1,25 @@
 """Validation that gives Anomalies, which have no place for a check that did not run."""
 
 import warnings
+from dataclasses import replace
 from itertools import chain
-from typing import Any, get_args
+from typing import Any
 
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList as Statistics
 
 from ..checks.anomalies import to_anomalies
+from ..checks.baselines import ROLES, Baseline
 from ..checks.checklist import Checklist
-from ..checks.constraints.constraint import Role
 from ..checks.findings import Drift, Finding, ValidationResult
-from ..checks.judge import validate
+from ..checks.judge import judge
 from ..checks.updating import Updater
 from ..core.errors import OptionError
 from ..core.paths import FeaturePath
 from ..core.wording import count, listing
-from ..summaries.summary import observe
+from ..summaries.messages.importing import from_statistics
+from ..summaries.summary import Summary
 
 
 def validate_statistics(
@@ -37,7 +39,7 @@ def validate_statistics(
             "check the statistics in Python, through DatasetListView"
         )
     baselines = previous_statistics, serving_statistics, previous_version_statistics
-    result = _result(statistics, Checklist(schema, environment), baselines, by_slice=False)
+    result = _result(_whole(statistics), Checklist(schema, environment), baselines)
     return to_anomalies(result, schema)
 
 
@@ -52,25 +54,28 @@ def validate_corresponding_slices(
 
     The feature `x` of a slice is named `slice(NAME)::x`.
     """
-    baselines = previous_statistics, serving_statistics
-    result = _result(statistics, Checklist(schema, environment), baselines, by_slice=True)
-    whole = observe(statistics).proto.name
+    data, baselines = from_statistics(statistics), (previous_statistics, serving_statistics)
+    result = _result(data, Checklist(schema, environment), baselines)
     for item in chain[Finding | Drift](result.findings, result.drift):
         if item.path:
-            first = f"slice({item.slice or whole})::{item.path[0]}"
+            first = f"slice({item.slice or data.name})::{item.path[0]}"
             item.path, item.slice = FeaturePath([first, *item.path[1:]]), None
     return to_anomalies(result, schema)
 
 
+def _whole(statistics: Statistics) -> Summary:
+    return replace(from_statistics(statistics), slices={})
+
+
 def _result(
-    statistics: Statistics,
-    checklist: Checklist,
-    baselines: tuple[Statistics | None, ...],
-    by_slice: bool,
+    data: Summary, checklist: Checklist, others: tuple[Statistics | None, ...]
 ) -> ValidationResult:
-    roles = zip(get_args(Role), baselines, strict=False)
-    given = {role: baseline for role, baseline in roles if baseline is not None}
-    result = validate(statistics, checklist, given, by_slice=by_slice)
+    baselines = [
+        Baseline(from_statistics(other), role)
+        for role, other in zip(ROLES, others, strict=False)
+        if other is not None
+    ]
+    result = judge(data, checklist, baselines)
     skipped = dict.fromkeys(
         f"{check.path or 'the data set'}: {check.check} ({check.reason})"
         for check in result.not_run
@@ -94,7 +99,7 @@ def update_schema(
     sake of old calls: a new feature never gets a shape, and a shape that holds is never removed.
     """
     update = Updater(max_string_domain_size=max_string_domain_size).update(
-        schema, [observe(statistics)]
+        schema, _whole(statistics)
     )
     if update.left:
         warnings.warn(f"the data still fails: {listing(map(str, update.left))}", stacklevel=2)

@@ -14,10 +14,9 @@ from ..api.validating import ProfileOrStatistics, validate
 from ..checks.anomalies import to_anomalies
 from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
-from ..checks.judge import check_rules
 from ..core.options import Rule
 from ..profiling.profile import Profile
-from ..summaries.joining import join_statistics
+from ..summaries.messages.joining import join_statistics
 from .transform import LOGGER, Deferred, Transform, side_input
 
 
@@ -69,8 +68,7 @@ class ValidateStatistics(Transform):
 
     def expand(self, summaries: beam.PCollection[ProfileOrStatistics]) -> Any:
         if not isinstance(self.schema, Deferred):  # Mistakes show now, not after the job's work.
-            checklist = Checklist(self.schema, self.environment, vocab_paths=self.vocab_paths)
-            check_rules(self.rules, checklist)
+            Checklist(self.schema, self.environment, vocab_paths=self.vocab_paths, rules=self.rules)
         schema = side_input(self.schema)
         results = summaries | "Validate" >> self._map(
             validate,

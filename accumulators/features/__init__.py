@@ -7,7 +7,6 @@ from .shape import Shape
 from .statistic import Statistic
 from .strings import ExactCounts, Frequencies, TextLengths
 
-# In the order in which they describe a feature.
 STATISTICS: tuple[type[Statistic], ...] = (
     Shape,
     Moments,

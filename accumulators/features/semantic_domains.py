@@ -14,10 +14,7 @@ from ...coders.times import COMMON_FORMATS, UNIX_UNITS, fitting_formats, unix_ra
 from ...core.kinds import Kind
 from ...core.options import StatsOptions
 from ..accumulator import EVERYTHING, Fields, Subject
-from .shape import Shape
-from .statistic import Entry, Statistic
-
-DOMAIN_INFO = "domain_info"  # TFDV's name for the custom statistic.
+from .statistic import Statistic
 
 _FEWEST_VALUES, _LEAST_SHARE = 100, 0.8
 # Days are left out: too many ordinary numbers lie in their range.
@@ -75,24 +72,21 @@ class SemanticDomains(Fields, Statistic):
         self.images += other.images
         self.texts += other.texts
 
-    def describe(self, entry: Entry) -> None:
-        # Some of the merged profiles may have been made without detection.
-        saw_all = self.values == entry.group[Shape.section].items
+    def detected(self, values: float) -> str | None:
+        """The domain that fits, as text of a schema. `values` is how many the feature has."""
         if self.values < _FEWEST_VALUES:
-            return
-        if saw_all and len(self.time_formats) == 1:
+            return None
+        # Some of the merged profiles may have been made without detection.
+        if self.values == values and len(self.time_formats) == 1:
             [found] = self.time_formats
-            field = (
-                f"integer_format: {found}" if found in _UNIX_TIMES else f'string_format: "{found}"'
-            )
-            domain = f"time_domain {{ {field} }}"
-        elif self.images >= _LEAST_SHARE * self.sampled > 0:
-            domain = "image_domain {}"
-        elif self.texts >= _LEAST_SHARE * self.sampled > 0:
-            domain = "natural_language_domain {}"
-        else:
-            return
-        entry.feature.custom_stats.add(name=DOMAIN_INFO, str=domain)
+            if found in _UNIX_TIMES:
+                return f"time_domain {{ integer_format: {found} }}"
+            return f'time_domain {{ string_format: "{found}" }}'
+        if self.images >= _LEAST_SHARE * self.sampled > 0:
+            return "image_domain {}"
+        if self.texts >= _LEAST_SHARE * self.sampled > 0:
+            return "natural_language_domain {}"
+        return None
 
 
 def _are_texts(values: Strings) -> np.ndarray:

@@ -1,38 +1,13 @@
 """What a statistic of a feature has to offer."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from tensorflow_metadata.proto.v0.statistics_pb2 import FeatureNameStatistics
 
 from ...coders.columns import Column
 from ...coders.records import Origins
 from ...core.options import StatsOptions
-from ..accumulator import Accumulator, Group, Subject
-
-
-@dataclass(slots=True)
-class Entry:
-    """A feature's statistics in the making, as one group of accumulators gets to see them."""
-
-    feature: FeatureNameStatistics
-    field: str  # num_stats, string_stats, bytes_stats or struct_stats.
-    subject: Subject
-    group: Group
-    options: StatsOptions
-
-    @property
-    def stats(self) -> Any:
-        """The message to fill. The weighted ones name their fields as the others do."""
-        stats = getattr(self.feature, self.field)
-        if not self.subject.weighted:
-            return stats
-        return (
-            stats.weighted_numeric_stats
-            if self.field == "num_stats"
-            else stats.weighted_string_stats
-        )
+from ..accumulator import Accumulator, Subject
 
 
 class Statistic(Accumulator):
@@ -54,6 +29,3 @@ class Statistic(Accumulator):
     def as_floats(self) -> Self:
         """A copy, as it would be had its integers been floats."""
         return self.copy()
-
-    def describe(self, entry: Entry) -> None:
-        """Write the result into the feature's statistics."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ...core.paths import lineage
 from ...core.wording import count, round_up, show
 from ..drift.bins import IncomparableError
+from ..drift.distances import COUNT_DIFFERENCE, JENSEN_SHANNON, L_INFINITY
 from ..drift.measuring import Contrast, has_values
-from ..drift.metrics import COUNT_DIFFERENCE, JENSEN_SHANNON, L_INFINITY, Metric
+from ..findings import Measurement
 from .constraint import BareFinding, Constraint, Evidence, Unchecked, Verdict
 from .declared import SPECIFICATION, Declared, bound
 
@@ -22,15 +23,10 @@ FIELDS = """
 """
 
 
-class _Distance(NamedTuple):
-    metric: Metric
-    words: str
-
-
 _DISTANCES = {
-    "infinity_norm": _Distance(L_INFINITY, "an L-infinity distance"),
-    "jensen_shannon_divergence": _Distance(JENSEN_SHANNON, "a Jensen-Shannon divergence"),
-    "normalized_abs_difference": _Distance(COUNT_DIFFERENCE, "a normalized absolute difference"),
+    "infinity_norm": L_INFINITY,
+    "jensen_shannon_divergence": JENSEN_SHANNON,
+    "normalized_abs_difference": COUNT_DIFFERENCE,
 }
 _BASELINES: dict[str, Literal["previous", "serving"]] = {
     "drift_comparator": "previous",
@@ -75,16 +71,21 @@ class Near(Constraint):
     anomaly = "COMPARATOR_CONTROL_DATA_MISSING"
 
     @property
+    def baseline_role(self) -> Literal["previous", "serving"]:
+        return _BASELINES[self.comparator]
+
+    @property
     def expected(self) -> str:
         limits = (f"{_DISTANCES[field].words} of at most {show(n)}" for field, n in self.limits)
-        return f"{' and '.join(limits)} from the {_BASELINES[self.comparator]} data"
+        return f"{' and '.join(limits)} from the {self.baseline_role} data"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        data, role = evidence.data, _BASELINES[self.comparator]
-        baseline = evidence.baselines.get(role)
-        if baseline is None:
-            yield self.not_run(f"no {role} data was given" + " for this slice" * data.is_slice)
+        data, role = evidence.data, self.baseline_role
+        if evidence.baseline is None:
+            where = " for this slice" if data.is_slice else ""
+            yield self.not_run(f"no {role} data was given{where}")
             return
+        baseline = evidence.baseline.summary
         if not has_values(baseline, self.path):
             if self.may_be_absent:
                 return
@@ -97,14 +98,15 @@ class Near(Constraint):
             yield self.not_run(str(reason))
             return
         for field, threshold in self.limits:
-            metric, words = _DISTANCES[field]
-            yield (drift := contrast.measure(metric, threshold, role))
+            distance = _DISTANCES[field]
+            yield (drift := contrast.measure(distance, threshold, role))
             if drift.failed:
                 score = round_up(drift.score)
                 yield BareFinding(
-                    f"{words} of {score}, where chance explains {drift.chance:.2g} "
+                    f"{distance.words} of {score}, where chance explains {drift.chance:.2g} "
                     f"({count(drift.current_size, 'record')} against {drift.baseline_size:,})",
                     [self.edit(f"{self.comparator}.{field}.threshold", score)],
                     contrast.moved_values,
-                    anomaly=f"COMPARATOR_{metric.name}_HIGH",
+                    anomaly=f"COMPARATOR_{distance.name}_HIGH",
+                    measurement=Measurement(field, drift.score, max=threshold),
                 )

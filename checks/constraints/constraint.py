@@ -1,10 +1,9 @@
 """What a constraint is: a check of statistics, a check of records, a message and a repair."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
-from typing import ClassVar, Literal, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,10 +15,11 @@ from ...core.options.gate import Severity
 from ...core.paths import FeaturePath
 from ...core.wording import Value
 from ...schemas.edits import Address, Edit, address_of
-from ...summaries.summary import FeatureSummary, Summary
-from ..findings import Drift, NotRun
-
-Role: TypeAlias = Literal["previous", "serving", "previous_version"]
+from ...summaries.feature import FeatureSummary
+from ...summaries.summary import Summary
+from ..baselines import Baseline, Role
+from ..findings import Drift, Measurement, NotRun
+from .fingerprints import fingerprint_of
 
 
 class Evidence(NamedTuple):
@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     data: Summary
     seen: FeatureSummary | None  # The constraint's own feature, if the data has it.
     violations: Violations | None  # What its record check found, if that saw all the data.
-    baselines: Mapping[Role, Summary]
+    baseline: Baseline | None = None  # In the role that the constraint asks for.
 
 
 class BareFinding(NamedTuple):
@@ -40,6 +40,7 @@ class BareFinding(NamedTuple):
     records: int | None = None  # At fault, if the statistics tell.
     advice: str = ""
     anomaly: str | None = None  # If not the constraint's usual one.
+    measurement: Measurement | None = None
 
 
 Verdict: TypeAlias = BareFinding | NotRun | Drift
@@ -47,12 +48,12 @@ Verdict: TypeAlias = BareFinding | NotRun | Drift
 
 @dataclass(frozen=True)
 class Constraint:
-    """The fields in its repr say what it demands of a record, and so make its fingerprint."""
-
     path: FeaturePath
 
+    # What a record check demands of a record, with its fields in braces. See fingerprints.py.
+    stored_as: ClassVar[str]
     severity: ClassVar[Severity] = "error"
-    # Whether an offence puts records at fault. A share that the schema allows blames none.
+    # Whether a violation puts records at fault. A share that the schema allows blames none.
     blames_records: ClassVar[bool] = True
     # Whether it holds for each slice as it does for the whole. A count does not.
     holds_in_slices: ClassVar[bool] = True
@@ -61,6 +62,11 @@ class Constraint:
     def anomaly(self) -> str:
         """The name of an AnomalyInfo.Type."""
         raise NotImplementedError
+
+    @property
+    def baseline_role(self) -> Role | None:
+        """Which baseline it compares the data with."""
+        return None
 
     @property
     def obstacle(self) -> str | None:
@@ -89,7 +95,7 @@ class Constraint:
 
     @cached_property
     def fingerprint(self) -> str:
-        return blake2b(repr(self).encode(), digest_size=8).hexdigest()
+        return fingerprint_of(self)
 
     def edit(self, field: str, value: object) -> Edit:
         """A change to a field of the constraint's feature, such as "presence.min_count"."""
@@ -101,7 +107,7 @@ class Constraint:
 
 
 def violations_in(found: Iterable[Indices]) -> BlockViolations | None:
-    """The offence of all these rows, if there are any."""
+    """The violations of all these rows, if there are any."""
     found = [rows for rows in found if len(rows)]
     return BlockViolations(np.sort(np.concatenate(found))) if found else None
 
@@ -138,7 +144,7 @@ class ValueConstraint(Constraint):
     """
 
     kind: Kind
-    domain: Address = field(repr=False)  # Where the domain is written, which may be shared.
+    domain: Address  # Where the domain is written, which may be shared.
 
     fault: ClassVar[str]  # What offending values are, to end "found ...".
 
@@ -177,7 +183,7 @@ class ValueConstraint(Constraint):
         if offenders or violations or (is_described and self.is_implied_by(seen)):
             edits = self.repair(seen, offenders, is_decided)
             if violations and not seen.known.complete:  # A sketch keeps others on each run.
-                offenders = [value for value in offenders if value in (seen.extremes or ())]
+                offenders = [value for value in offenders if value in (seen.numbers.extremes or ())]
             yield BareFinding(self.fault, edits, offenders)
         elif not is_decided and seen.has(self.kind):
             yield self.not_run()

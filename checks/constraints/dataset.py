@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ...core.paths import ROOT
 from ...core.wording import count, show
-from .constraint import BareFinding, Constraint, Evidence, Flaw, Role, Verdict
+from ..baselines import ROLES, Role
+from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict
 from .declared import SPECIFICATION, Context
 from .limits import Limit, limits_of
 
@@ -52,15 +53,23 @@ class Size(Constraint):
         if evidence.data.is_sample:
             yield self.not_run(_SAMPLED)
         elif self.limit.excludes(records := evidence.data.records):
-            yield BareFinding(f"{records:,}", [self.limit.moved_to(records)])
+            yield BareFinding(
+                f"{records:,}",
+                [self.limit.moved_to(records)],
+                measurement=self.limit.measurement("count", records),
+            )
 
 
 @dataclass(frozen=True)
 class Growth(Constraint):
     limit: Limit
-    role: Role
+    compared_with: Role
 
     holds_in_slices = False
+
+    @property
+    def baseline_role(self) -> Role:
+        return self.compared_with
 
     @property
     def anomaly(self) -> str:
@@ -68,16 +77,28 @@ class Growth(Constraint):
 
     @property
     def expected(self) -> str:
-        baseline = "previous data" if self.role == "previous" else "previous version"
-        return f"{self.limit.words} {show(self.limit.value)} times the records of the {baseline}"
+        times = f"{self.limit.words} {show(self.limit.value)} times"
+        return f"{times} the records of the {ROLES[self.baseline_role]}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if self.role not in evidence.baselines:
+        data, baseline = evidence.data, evidence.baseline
+        if baseline is None:
             yield self.not_run("that baseline was not given")
             return
-        if evidence.data.is_sample or evidence.baselines[self.role].is_sample:
+        if data.is_sample or baseline.summary.is_sample:
             yield self.not_run(_SAMPLED)
             return
-        now, before = evidence.data.records, evidence.baselines[self.role].records
-        if self.limit.excludes(ratio := now / before if before else math.inf):
-            yield BareFinding(f"{now:,} against {before:,}", [self.limit.moved_to(ratio)])
+        now, before = data.records, baseline.summary.records
+        if not self.limit.excludes(ratio := now / before if before else math.inf):
+            return
+        finding = BareFinding(
+            f"{now:,} against {before:,}",
+            [self.limit.moved_to(ratio)],
+            measurement=self.limit.measurement("growth", ratio) if before else None,
+        )
+        if baseline.parts > 1:
+            finding = finding._replace(
+                seen=f"{finding.seen}, the sum of {baseline.parts:,} results",
+                advice="To compare a day with each of the earlier ones, use --history.",
+            )
+        yield finding

@@ -122,9 +122,10 @@ def for_stranger(context: Context, path: FeaturePath) -> Constraint | None:
 @dataclass(frozen=True)
 class Typed(Constraint):
     kind: Kind
-    domain_field: str | None = field(repr=False)
+    domain_field: str | None
 
     anomaly = "UNEXPECTED_DATA_TYPE"
+    stored_as = "Typed(path={path}, kind={kind})"
 
     @property
     def expected(self) -> str:
@@ -181,9 +182,10 @@ class Fitting(Constraint):
 
     kinds: tuple[Kind, ...]
     domain: str
-    written: str = field(repr=False)  # The feature's field, which for a shared domain is a name.
+    written: str  # The feature's field, which for a shared domain is a name.
 
     anomaly = "DOMAIN_INVALID_FOR_TYPE"
+    stored_as = "Fitting(path={path}, kinds={kinds}, domain={domain})"
 
     @property
     def expected(self) -> str:
@@ -224,7 +226,7 @@ class _Stranger(Constraint):
         # It is checked only in the blocks that have the feature.
         return violations.amount == data.present(self.path) > 0
 
-    def _breach(
+    def _finding(
         self, evidence: Evidence, seen: str, edits: list[Edit], advice: str = ""
     ) -> BareFinding:
         present = evidence.seen.present if evidence.seen and len(self.path) == 1 else 0
@@ -234,12 +236,14 @@ class _Stranger(Constraint):
 @dataclass(frozen=True)
 class Unlisted(_Stranger):
     expected = "only the schema's features"
+    stored_as = "Unlisted(path={path})"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         parent = address_of(self.path.parent())
         feature: schema_pb2.Feature = Inference(evidence.data, shapes=False).feature(self.path)
-        edit = Edit((*parent, *["struct_domain"] * bool(parent), "feature"), [feature])
-        yield self._breach(evidence, "this new one", [edit], self._near_match(evidence.data))
+        siblings = (*parent, "struct_domain", "feature") if parent else ("feature",)
+        edit = Edit(siblings, [feature])
+        yield self._finding(evidence, "this new one", [edit], self._near_match(evidence.data))
 
     def _near_match(self, data: Summary) -> str:
         name = self.path[-1]
@@ -256,6 +260,8 @@ class Unlisted(_Stranger):
 
 @dataclass(frozen=True)
 class Excluded(_Stranger):
+    stored_as = "Excluded(path={path})"
+
     @property
     def expected(self) -> str:
         return f"the feature not to be in the environment {self.context.environment!r}"
@@ -267,7 +273,7 @@ class Excluded(_Stranger):
             edits.append(self.edit("not_in_environment", others))
         if name not in self.context.index.schema.default_environment:  # It must stay known.
             edits.append(self.edit("in_environment", [name]))
-        yield self._breach(evidence, "it", edits)
+        yield self._finding(evidence, "it", edits)
 
 
 def _kinds(evidence: Evidence) -> set[str]:

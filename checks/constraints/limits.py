@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 from ...core.paths import FeaturePath
 from ...core.wording import round_down, round_up
 from ...schemas.edits import Address, Edit
+from ..findings import Measurement
 from .constraint import Flaw
 from .declared import bound
 
@@ -23,8 +24,10 @@ class Limit:
 
     is_min: bool
     value: Any
-    address: Address = field(repr=False)
-    is_float32: bool = field(repr=False)
+    address: Address
+    is_float32: bool
+
+    stored_as = "Limit(is_min={is_min}, value={value})"
 
     def choose(self, for_min: T, for_max: T) -> T:
         return for_min if self.is_min else for_max
@@ -37,6 +40,9 @@ class Limit:
         """A field of float32 is compared as such, so that one in ten meets a min of 0.1."""
         measure = np.float32(measure) if self.is_float32 else measure
         return measure < self.value if self.is_min else measure > self.value
+
+    def measurement(self, metric: str, measure: float) -> Measurement:
+        return Measurement(metric, measure, **{self.choose("min", "max"): self.value})
 
     def moved_to(self, measure: float | None) -> Edit:
         """The change that lets a measure pass. For one that is not known, the limit goes."""
@@ -69,7 +75,9 @@ def limits_of(
     if all(a <= b for a, b in pairwise(values)):
         yield from (limit for limit in limits if limit.value != limit.choose(0, ceiling))
         return
-    order = ["0", *(limit.address[-1] for limit in limits), *[ceiling] * (ceiling < math.inf)]
+    order = ["0", *(limit.address[-1] for limit in limits)]
+    if ceiling < math.inf:
+        order.append(str(ceiling))
     owner = address[-1] if isinstance(address[-1], str) else address[-1][0]
     problem = f"{owner} needs {' <= '.join(map(str, order))}"
     yield Flaw(path, anomaly, problem, tuple(limit.moved_to(None) for limit in limits))

@@ -1,7 +1,7 @@
 """How often a feature must be there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from tensorflow_metadata.proto.v0 import schema_pb2
@@ -96,9 +96,10 @@ class Somewhere(Constraint):
 
 @dataclass(frozen=True)
 class Everywhere(Constraint):
-    field: str = field(repr=False)
+    field: str
 
     anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
+    stored_as = "Everywhere(path={path})"
 
     @property
     def expected(self) -> str:
@@ -128,6 +129,7 @@ class Everywhere(Constraint):
 class AtEveryStep(Constraint):
     anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
     expected = "the feature at every step"
+    stored_as = "AtEveryStep(path={path})"
 
     def check(self, block: Block) -> BlockViolations | None:
         return violations_in(
@@ -138,7 +140,7 @@ class AtEveryStep(Constraint):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         levels = evidence.seen.levels if evidence.seen else []
-        if any(level.num_missing for level in levels[1:]):
+        if any(level.missing for level in levels[1:]):
             yield BareFinding("steps without it", [self.edit("group_presence", None)])
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from ...core.wording import count
 from ...kernels.checks import lengths_outside
 from ...schemas.edits import Edit, address_of
 from ...schemas.inference import value_counts_of
-from ...summaries.summary import FeatureSummary
+from ...summaries.feature import FeatureSummary
 from .constraint import BareFinding, Constraint, Evidence, Verdict, violations_in
 from .declared import SPECIFICATION, Declared, bound
 from .presence import gaps, lists_with_gaps, records_missing
@@ -88,6 +88,7 @@ class Shaped(Constraint):
     size: int
 
     anomaly = "INVALID_FEATURE_SHAPE"
+    stored_as = "Shaped(path={path}, size={size})"
 
     @property
     def expected(self) -> str:
@@ -106,14 +107,13 @@ class Shaped(Constraint):
         seen, violations = evidence.seen, evidence.violations
         if seen is None or not seen.present or (violations and not violations.at_fault):
             return
-        lengths = [(level.min_num_values, level.max_num_values) for level in seen.levels]
+        lengths = [(level.shortest, level.longest) for level in seen.levels]
         varying = sum(least < most for least, most in lengths)
-        has_gaps = any(level.num_missing for level in seen.levels[1:])
+        has_gaps = any(level.missing for level in seen.levels[1:])
         if violations or has_gaps or varying == 1 or seen.value_count != self.size * seen.present:
             shown = " × ".join(f"{a}" if a == b else f"{a} to {b}" for a, b in lengths)
-            yield BareFinding(
-                f"{shown} values" + ", with missing steps" * has_gaps, _as_seen(self, seen)
-            )
+            steps = ", with missing steps" if has_gaps else ""
+            yield BareFinding(f"{shown} values{steps}", _as_seen(self, seen))
         elif varying:  # Two steps of three values fit as well as three of two.
             yield self.not_run()
 
@@ -122,6 +122,7 @@ class Shaped(Constraint):
 class NeverMissing(Constraint):
     anomaly = "INVALID_FEATURE_SHAPE"
     expected = "a feature with a shape never to be missing"
+    stored_as = "NeverMissing(path={path})"
 
     def check(self, block: Block) -> BlockViolations | None:
         return gaps(block, self.path)
@@ -142,6 +143,7 @@ class Nested(Constraint):
     depth: int
 
     anomaly = "VALUE_NESTEDNESS_MISMATCH"
+    stored_as = "Nested(path={path}, depth={depth})"
 
     @property
     def expected(self) -> str:
@@ -162,9 +164,9 @@ class Nested(Constraint):
 @dataclass(frozen=True)
 class _Length(Constraint):
     level: int
-    depth: int = field(repr=False)
+    depth: int
     limit: int
-    where: tuple[Any, ...] = field(repr=False)
+    where: tuple[Any, ...]
 
     @property
     def allowed(self) -> tuple[int, int]:
@@ -172,7 +174,8 @@ class _Length(Constraint):
 
     def _amount(self, number: int) -> str:
         is_innermost = self.level == self.depth - 1
-        return count(number, "value" if is_innermost else "step") + " in a step" * bool(self.level)
+        amount = count(number, "value" if is_innermost else "step")
+        return f"{amount} in a step" if self.level else amount
 
     def check(self, block: Block) -> BlockViolations | None:
         found = []
@@ -187,9 +190,9 @@ class _Length(Constraint):
         if seen is None or self.level >= len(seen.levels):
             return
         level = seen.levels[self.level]
-        if level.num_non_missing:
+        if level.present:
             least, most = self.allowed
-            for end, length in ("min", level.min_num_values), ("max", level.max_num_values):
+            for end, length in ("min", level.shortest), ("max", level.longest):
                 if length < least if end == "min" else length > most:
                     edit = Edit((*address_of(self.path), *self.where, end), length)
                     yield BareFinding(
@@ -200,6 +203,7 @@ class _Length(Constraint):
 @dataclass(frozen=True)
 class AtLeast(_Length):
     anomaly = "FEATURE_TYPE_LOW_NUMBER_VALUES"
+    stored_as = "AtLeast(path={path}, level={level}, limit={limit})"
 
     @property
     def allowed(self) -> tuple[int, int]:
@@ -213,6 +217,7 @@ class AtLeast(_Length):
 @dataclass(frozen=True)
 class AtMost(_Length):
     anomaly = "FEATURE_TYPE_HIGH_NUMBER_VALUES"
+    stored_as = "AtMost(path={path}, level={level}, limit={limit})"
 
     @property
     def allowed(self) -> tuple[int, int]:

@@ -93,7 +93,8 @@ def _by_range(sides: tuple[Sample, Sample], curves: tuple[Curve, Curve]) -> Bins
             return specials[i - len(starts)]
         high = grid[starts[i + 1] - 1 if i + 1 < len(starts) else -1].item()
         if coarse is not None:
-            return f"over {show(grid[starts[i] - 1].item())}, " * (i > 0) + f"up to {show(high)}"
+            over = f"over {show(grid[starts[i] - 1].item())}, " if i else ""
+            return f"{over}up to {show(high)}"
         low = grid[starts[i]].item()
         return low if low == high else _span(low, high)
 

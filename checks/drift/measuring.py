@@ -10,7 +10,7 @@ from ...core.wording import Value, show
 from ...summaries.summary import Summary
 from ..findings import Drift, Move
 from .bins import IncomparableError, shared_bins
-from .metrics import JENSEN_SHANNON, Comparison, Metric
+from .distances import JENSEN_SHANNON, Comparison, Distance
 from .samples import Sample
 
 # The least Jensen-Shannon divergence that is worth anyone's attention.
@@ -27,7 +27,7 @@ def level_of(data: Summary) -> float:
 
 
 def has_values(data: Summary, path: FeaturePath) -> bool:
-    return path in data.features and data.features[path].value_weight > 0
+    return path in data.features and data.features[path].by_weight.value_count > 0
 
 
 class Contrast:
@@ -53,15 +53,15 @@ class Contrast:
         return [name for name, _, _ in self._moved if not isinstance(name, str)]
 
     def measure(
-        self, metric: Metric, threshold: float, baseline: Literal["previous", "serving"]
+        self, distance: Distance, threshold: float, baseline: Literal["previous", "serving"]
     ) -> Drift:
         """Rounding must not lift a score over a threshold, or a chance, that it equals."""
-        score = round(metric.score(self._comparison), 12)
-        chance = float(metric.chance(self._comparison, self._level)) + _ROUNDING
+        score = round(distance.score(self._comparison), 12)
+        chance = float(distance.chance(self._comparison, self._level)) + _ROUNDING
         return Drift(
             path=self._path,
             baseline=baseline,
-            metric=metric.name,
+            metric=distance.name,
             score=min(max(0.0, score), 1.0),
             threshold=threshold,
             chance=min(chance, 1.0),

@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from tensorflow_metadata.proto.v0.statistics_pb2 import Histogram
 
-from ...accumulators import custom_stats
-from ...accumulators.features.numbers import MOST_POINTS
 from ...core.kinds import NUMERIC, Kind
 from ...core.paths import FeaturePath
 from ...core.wording import Value
 from ...kernels.frequencies import LONGEST_WHOLE, counted_form
-from ...summaries.summary import FeatureSummary, Summary
+from ...summaries.distribution import MOST_POINTS
+from ...summaries.feature import FeatureSummary, Numbers
+from ...summaries.summary import Summary
 
 # How far out a rank in TFDV's histograms may be, by default.
 _HISTOGRAM_ERROR = 0.01
 # Our summary of ranks errs about as much as a sample of this size would.
 _SUMMARY_SIZE = 25_000
+_ROUNDING = 1e-6  # Of a sum of weights.
 # Labels for what is not a point on the line, as keys among the values.
 NAN, INFINITE = "NaN", "infinite"
 
@@ -50,24 +50,25 @@ class Sample:
     def __init__(self, data: Summary, path: FeaturePath) -> None:
         self.data, self.seen = data, data.features[path]
         self.is_numeric = self.seen.kind in NUMERIC
-        self.total = self.seen.value_weight
+        self.points = self.seen.by_weight.numbers.points
+        self.total = self.seen.by_weight.value_count
         self.size = min(self.seen.present, self.seen.value_count, data.records or self.seen.present)
 
     @cached_property
     def draws(self) -> float:
         """How many independent values it is worth: a record's own are taken to move together."""
         seen, draws = self.seen, float(self.size)
-        if seen.common.min_num_values < seen.common.max_num_values:
+        if seen.flat.shortest < seen.flat.longest:
             draws = min(draws, seen.present * _evenness_of_lengths(seen))
         draws *= weights_of(self.data, seen).evenness
-        if self.is_numeric and custom_stats.RANK_ERROR.read(seen.proto):
+        if seen.numbers.is_sketched:
             draws = 1 / (1 / draws + 1 / _SUMMARY_SIZE)
         return max(draws, 1)
 
     @property
     def one_record(self) -> float:
         """The greatest share of the values that a single record may have."""
-        longest = math.prod(level.max_num_values for level in self.seen.levels)
+        longest = math.prod(level.longest for level in self.seen.levels)
         structs = math.ceil(self.seen.present / (self.data.records or self.seen.present))
         return longest * structs * weights_of(self.data, self.seen).heaviest / self.total
 
@@ -75,18 +76,18 @@ class Sample:
     def listing(self) -> Listing | None:
         """None for numbers that are too many to be listed, and for what is not counted."""
         seen = self.seen
-        if seen.points and seen.points.exact:
-            values, weights = (array.tolist() for array in seen.points.arrays())
+        if self.points and self.points.exact:
+            values, weights = self.points.values.tolist(), self.points.weights.tolist()
             listed = dict(zip(values, weights, strict=True)) | self.specials
             return Listing(_as_float32(listed) if seen.kind == Kind.FLOAT else listed)
-        if seen.field != "string_stats":
+        if seen.form != "strings":
             return None
-        counts: dict[Any, float] = seen.counts
+        counts: dict[Any, float] = seen.by_weight.text.counts
         rest = self.total - sum(counts.values())
-        error = (custom_stats.COUNT_ERROR.read(seen.proto) or 0) * self.total / seen.value_count
-        if rest <= 1e-6 * self.total * seen.is_weighted:
+        error = (seen.text.count_error or 0) * self.total / seen.value_count
+        if rest <= (_ROUNDING * self.total if seen.weighted else 0):
             rest = 0
-        elif counts and not seen.stats.invalid_utf8_count:  # TFDV hides those, however common.
+        elif counts and not seen.has_binary_values:  # TFDV hides those, however common.
             rest = min(rest, min(counts.values()) + error)
         if seen.kind == Kind.INT:
             counts = {int(label): weight for label, weight in counts.items()}
@@ -102,24 +103,24 @@ class Sample:
         seen = self.seen
         if seen.kind != Kind.FLOAT:
             return {}
-        if seen.points:
-            found = {NAN: seen.nans, INFINITE: custom_stats.INFINITIES.read(seen.proto) or 0}
-            rest = self.total - seen.points.arrays()[1].sum()
+        if self.points:
+            found = {NAN: seen.numbers.nans, INFINITE: seen.numbers.infinities}
+            rest = self.total - self.points.weights.sum()
             return {name: rest * n / sum(found.values()) for name, n in found.items() if n}
         if seen.is_categorical:
             assert self.listing is not None
             return {name: w for name, w in self.listing.weights.items() if isinstance(name, str)}
-        by_width = self._histogram(Histogram.STANDARD)
-        infinite = sum(b.sample_count for b in by_width.buckets if math.isinf(b.low_value))
-        return {name: w for name, w in [(NAN, by_width.num_nan), (INFINITE, infinite)] if w}
+        numbers = seen.by_weight.numbers
+        infinite = sum(bucket.weight for bucket in numbers.equal_width if math.isinf(bucket.low))
+        return {name: w for name, w in [(NAN, numbers.nans), (INFINITE, infinite)] if w}
 
     @cached_property
     def curve(self) -> Curve | None:
         """None where the statistics have no distribution of numbers."""
         seen, finite = self.seen, self.total - sum(self.specials.values())
-        if seen.points:
-            knots, weights = seen.points.arrays()
-            spread = 0 if seen.points.exact else finite / MOST_POINTS
+        if self.points:
+            knots, weights, is_exact = self.points
+            spread = 0 if is_exact else finite / MOST_POINTS
             return _curve(knots, weights, np.minimum(weights, spread))
         if self.listing is not None:
             listed = sorted(i for i in self.listing.weights.items() if not isinstance(i[0], str))
@@ -130,8 +131,8 @@ class Sample:
             return Curve(knots, least, least + max(finite - least[-1], 0))
         if finite <= 0:
             return _curve(*np.empty((3, 0)))
-        buckets = self._histogram(Histogram.QUANTILES).buckets
-        return self._deciles(buckets, finite) if buckets else None
+        numbers = seen.by_weight.numbers
+        return self._deciles(numbers, finite) if numbers.equal_mass else None
 
     def quantiles(self, shares: ArrayLike) -> list[Any]:
         """Of the finite numbers, of which there must be some."""
@@ -140,18 +141,13 @@ class Sample:
         ranks = (least[1::2] + most[1::2]) / 2
         return knots[ranks.searchsorted(np.multiply(shares, ranks[-1]))].tolist()
 
-    def _histogram(self, type_: int) -> Any:
-        stats = self.seen.stats
-        histograms = (stats.weighted_numeric_stats if self.seen.is_weighted else stats).histograms
-        return next((h for h in histograms if h.type == type_), Histogram())
-
-    def _deciles(self, buckets: Any, finite: float) -> Curve:
-        edges = np.array([buckets[0].low_value, *(bucket.high_value for bucket in buckets)])
-        counts = np.array([0, *(bucket.sample_count for bucket in buckets)])
+    def _deciles(self, numbers: Numbers, finite: float) -> Curve:
+        buckets, by_width = numbers.equal_mass, numbers.equal_width
+        edges = np.array([buckets[0].low, *(bucket.high for bucket in buckets)])
+        counts = np.array([0, *(bucket.weight for bucket in buckets)])
         # Infinities are counted apart, and the other histogram has the ends of the finite numbers.
-        by_width = self._histogram(Histogram.STANDARD).buckets
-        below = sum(bucket.sample_count for bucket in by_width if bucket.high_value == -math.inf)
-        ends = [end for b in by_width for end in (b.low_value, b.high_value) if math.isfinite(end)]
+        below = sum(bucket.weight for bucket in by_width if bucket.high == -math.inf)
+        ends = [end for b in by_width for end in (b.low, b.high) if math.isfinite(end)]
         edges = np.nan_to_num(edges, neginf=min(ends, default=0), posinf=max(ends, default=0))
         edges, ranks = np.sort(edges), counts.cumsum() - below
         knots = np.unique(edges)
@@ -191,8 +187,10 @@ def _as_float32(weights: dict[Any, float]) -> dict[Any, float]:
 
 def _evenness_of_lengths(seen: FeatureSummary) -> float:
     """Kish's effective share of the records, as long lists count for more than short ones."""
-    buckets = seen.common.num_values_histogram.buckets
-    squares = np.array([max(b.low_value, 1) * b.high_value for b in buckets])
+    if seen.flat.lengths is None:
+        return 1
+    deciles = seen.flat.lengths.quantiles(10).astype(float)
+    squares = deciles[:-1].clip(1) * deciles[1:]
     return np.sqrt(squares).mean() ** 2 / squares.mean() if squares.any() else 1
 
 
@@ -202,8 +200,7 @@ class Weights(NamedTuple):
 
 
 def weights_of(data: Summary, seen: FeatureSummary) -> Weights:
-    weighted = seen.common.weighted_common_stats
-    total = weighted.num_non_missing + weighted.num_missing
+    total = seen.weighted.flat.present + seen.weighted.flat.missing if seen.weighted else 0
     return _weights_adding_up_to(data, total) if total else Weights()
 
 
@@ -211,7 +208,8 @@ def weights_of(data: Summary, seen: FeatureSummary) -> Weights:
 def _weights_adding_up_to(data: Summary, total: float) -> Weights:
     """Statistics do not name the weight feature, so it is known by its sum."""
     for seen in data.features.values():
-        stats = seen.proto.num_stats
-        if stats.min >= 0 and math.isclose(stats.mean * seen.value_count, total, rel_tol=1e-5):
-            return Weights(1 / (1 + (stats.std_dev / stats.mean) ** 2), stats.max)
+        numbers = seen.numbers
+        least, greatest = numbers.extremes or (-1, -1)
+        if least >= 0 and math.isclose(numbers.mean * seen.value_count, total, rel_tol=1e-5):
+            return Weights(1 / (1 + (numbers.deviation / numbers.mean) ** 2), greatest)
     return Weights(1, total / (data.records or 1))

@@ -1,5 +1,5 @@
 """The schema to adopt: one that the next healthy data set passes, and a faulty one does not."""
 
-from .schema import suggest_for_slices, suggest_schema
+from .schema import suggest_schema
 
-__all__ = ["suggest_for_slices", "suggest_schema"]
+__all__ = ["suggest_schema"]

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from ..drift.bins import RANGES
+from ..drift.distances import divergence_quantile
 from ..drift.measuring import LEAST_EFFECT, level_of
-from ..drift.metrics import divergence_quantile
 from ..drift.samples import Sample
 
 # Chance strays this many standard errors about once in 30,000 times.
@@ -64,8 +64,8 @@ def drift_threshold(sample: Sample) -> float | None:
 
 def value_range(sample: Sample) -> tuple[float | None, float | None]:
     """No limit is safe at the end of a long tail, unless it is zero."""
-    assert sample.seen.extremes is not None
-    least, most = sample.seen.extremes
+    assert sample.seen.numbers.extremes is not None
+    least, most = sample.seen.numbers.extremes
     if least < most and is_closed(sample):
         return least, most
     low, median, high = sample.quantiles([0.1, 0.5, 0.9])

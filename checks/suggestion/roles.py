@@ -8,7 +8,7 @@ import numpy as np
 from ...coders.columns import Strings
 from ...coders.times import UNIX_UNITS, fitting_formats, unix_range
 from ...core.kinds import Kind
-from ...summaries.summary import FeatureSummary
+from ...summaries.feature import FeatureSummary
 from ..drift.samples import Sample
 
 # Counts of days are left out, as they look like any other number.
@@ -21,7 +21,7 @@ _DECILES = np.linspace(0, 1, 11)
 
 def unix_unit(seen: FeatureSummary) -> str | None:
     """The unit in which all the numbers are times of our era."""
-    least, most = seen.extremes or (0, 0)
+    least, most = seen.numbers.extremes or (0, 0)
     return next((unit for unit, (a, b) in _EPOCHS.items() if a <= least and most <= b), None)
 
 
@@ -38,11 +38,11 @@ def is_id_like(sample: Sample) -> bool:
     """Strings that seldom repeat, and integers that are named as ids or run like a counter."""
     seen = sample.seen
     if seen.kind == Kind.BYTES:
-        return 2 * getattr(seen.stats, "unique", 0) > seen.value_count
-    if seen.kind != Kind.INT or seen.extremes is None or sample.curve is None:
+        return 2 * seen.text.distinct > seen.value_count
+    if seen.kind != Kind.INT or seen.numbers.extremes is None or sample.curve is None:
         return False
-    least, most = seen.extremes
-    is_few = seen.points is not None and seen.points.exact
+    least, most = seen.numbers.extremes
+    is_few = sample.points is not None and sample.points.exact
     repeats = most - least + 1 < seen.value_count or (
         is_few and len(sample.curve.knots) < seen.value_count
     )

@@ -1,18 +1,17 @@
 """The inferred schema, loosened where the data shows it to be open, and with what is safe added."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from ...accumulators.accumulator import EVERYTHING
 from ...coders.columns import Strings
 from ...coders.times import time_format_of
 from ...core.kinds import Kind
 from ...core.paths import SEQUENCE
 from ...core.schema_index import walk
 from ...schemas.inference import Inference
-from ...summaries.summary import FeatureSummary, Summary
+from ...summaries.feature import FeatureSummary
+from ...summaries.summary import Summary
 from ..drift.measuring import has_values
 from ..drift.samples import Sample, weights_of
 from ..updating import Updater
@@ -27,6 +26,12 @@ _LARGEST = {Kind.INT: 2**62, Kind.FLOAT: 1e38}  # What a domain's limits can hol
 
 
 def suggest_schema(data: Summary) -> schema_pb2.Schema:
+    """Validation runs on each slice, so each must pass too."""
+    schema = _for_the_whole(data)
+    return Updater().update(schema, data).schema if data.slices else schema
+
+
+def _for_the_whole(data: Summary) -> schema_pb2.Schema:
     inference = Inference(data, shapes=False)
     top = [inference.feature(path) for path in data.features if len(path) == 1]
     schema = schema_pb2.Schema(feature=top)
@@ -44,14 +49,6 @@ def suggest_schema(data: Summary) -> schema_pb2.Schema:
         feature.ClearField("shape_type")
     _join_sequences(schema, data)
     return schema
-
-
-def suggest_for_slices(slices: Mapping[str, Summary]) -> schema_pb2.Schema:
-    """Validation runs on each slice, so each must pass too."""
-    whole = slices[EVERYTHING]
-    parts = [data for data in slices.values() if data.is_slice]
-    schema = suggest_schema(whole)
-    return Updater().update(schema, [whole, *parts]).schema if parts else schema
 
 
 def _loosen_presence(feature: schema_pb2.Feature, data: Summary, seen: FeatureSummary) -> None:
@@ -103,16 +100,16 @@ def _open_domain(feature: schema_pb2.Feature, sample: Sample) -> None:
 
 def _describe_numbers(feature: schema_pb2.Feature, sample: Sample) -> None:
     seen = sample.seen
-    if sample.curve is None or seen.extremes is None or not len(sample.curve.knots):
+    if sample.curve is None or seen.numbers.extremes is None or not len(sample.curve.knots):
         return
     is_int = seen.kind == Kind.INT
     domain = feature.int_domain if is_int else feature.float_domain
     for field, limit in zip(("min", "max"), value_range(sample), strict=True):
         if limit is not None and abs(limit) < _LARGEST[seen.kind]:
             setattr(domain, field, int(limit) if is_int else limit)
-    if not is_int and not seen.nans:
+    if not is_int and not seen.numbers.nans:
         domain.disallow_nan = True
-    if not is_int and max(map(abs, seen.extremes)) < _LARGEST[seen.kind]:
+    if not is_int and max(map(abs, seen.numbers.extremes)) < _LARGEST[seen.kind]:
         domain.disallow_inf = True
 
 
@@ -121,10 +118,10 @@ def _join_sequences(schema: schema_pb2.Schema, data: Summary) -> None:
     by_steps = defaultdict(list)
     for path, feature in walk(schema.feature):
         steps = data.features[path].levels[0]
-        is_everywhere = steps.num_non_missing == data.records >= _FEWEST_RECORDS
-        is_fixed = steps.min_num_values == steps.max_num_values > 1
+        is_everywhere = steps.present == data.records >= _FEWEST_RECORDS
+        is_fixed = steps.shortest == steps.longest > 1
         if path[:-1] == SEQUENCE and is_everywhere and is_fixed:
-            by_steps[steps.max_num_values].append(feature)
+            by_steps[steps.longest].append(feature)
     for members in by_steps.values():
         for feature in members if len(members) > 1 else ():
             feature.sequence_metadata.joint_group = members[0].name

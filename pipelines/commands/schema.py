@@ -78,14 +78,13 @@ def _update(file: "StoredSchema", request: Request) -> int:
     from ...core.schema_index import SchemaIndex
     from ...core.wording import count
     from ...results.folder import merged_state
-    from ...summaries.summary import slices_of
+    from ...summaries.summarizing import summarize
 
     if not request.stored:
         raise OptionError("no data to accept is given: use --from DIR")
-    state = merged_state(request.stored)
-    slices = list(slices_of(state.statistics(StatsOptions(schema=file.schema))).values())
+    data = summarize(merged_state(request.stored), StatsOptions(schema=file.schema))
     only = set(request.only or ())
-    known = {".".join(path) for path in (*SchemaIndex(file.schema).features, *slices[0].features)}
+    known = {".".join(path) for path in (*SchemaIndex(file.schema).features, *data.features)}
     known |= {part.name for part in (*file.schema.sparse_feature, *file.schema.weighted_feature)}
     for name in only - known:
         raise OptionError(f"there is no feature {name!r}{did_you_mean(name, known)}")
@@ -93,13 +92,9 @@ def _update(file: "StoredSchema", request: Request) -> int:
     def is_named(repair: Repair) -> bool:
         return any(".".join(path) in only for path in lineage(repair.path))
 
-    updater = Updater(
-        environment=request.environment,
-        vocab_paths=request.vocab_paths,
-        allowlist=state.settings.allowed,
-    )
+    updater = Updater(environment=request.environment, vocab_paths=request.vocab_paths)
     update = updater.update(
-        file.schema, slices, is_named if only else lambda repair: not repair.switches_off
+        file.schema, data, is_named if only else lambda repair: not repair.switches_off
     )
     for repair in update.made:
         _say(f"{repair}: {' and '.join(map(str, repair.edits))}")

@@ -30,7 +30,7 @@ OPTIONS = (
 
 
 def run(given: Arguments) -> int:
-    from ...results.results import load_baselines
+    from ...results.folder import load_baselines
     from ..running import new_run, run_job
 
     validation = given.get(ValidationOptions)
@@ -67,6 +67,6 @@ def _check_stored(folders: list[str], given: Arguments) -> int:
             Run("validate", [], folder.folder, options, privacy, validation), state
         )
         assert results.result is not None
-        shown = hidden(results.result, privacy, results.slices)
+        shown = hidden(results.result, privacy, results.summary)
         outcomes.append(Outcome(folder, shown, is_new=False))
     return show_outcomes(given, *outcomes)

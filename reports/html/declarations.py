@@ -23,10 +23,12 @@ def valency(feature: Any) -> str:
     if feature.HasField("shape"):
         sizes = [dimension.size for dimension in feature.shape.dim] or [1]
         return count(sizes[0], "value") if len(sizes) == 1 else f"shape {sizes}"
-    levels = [feature.value_count] * feature.HasField("value_count")
-    ranges = [_range(*_ends(level)) for level in levels or feature.value_counts.value_count]
+    is_flat = feature.HasField("value_count")
+    levels = [feature.value_count] if is_flat else feature.value_counts.value_count
+    ranges = [_range(*_ends(level)) for level in levels]
     text = " × ".join(part or "any number of" for part in ranges)
-    return text and f"{text} value{'s' * (text not in ('1', 'at least 1', 'at most 1'))}"
+    noun = "value" if text in ("1", "at least 1", "at most 1") else "values"
+    return text and f"{text} {noun}"
 
 
 def domain(index: SchemaIndex, path: FeaturePath) -> str:

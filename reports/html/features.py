@@ -4,12 +4,12 @@ from typing import TypeAlias
 
 from msgspec import Struct, field
 
-from ...accumulators import custom_stats
 from ...core.kinds import Kind
 from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
 from ...core.wording import show
-from ...summaries.summary import FeatureSummary, Summary
+from ...summaries.feature import FeatureSummary
+from ...summaries.summary import Summary
 from . import declarations, top_values
 from .histograms import Bins, Curve, choose_bins, curve_of
 from .templating import visible
@@ -106,7 +106,7 @@ class FeatureView:
         seen = data.features.get(self.path)
         other = baseline.features.get(self.path) if baseline else None
         entry, values = Entry(None), []
-        if self._lead and self._lead.field == "string_stats" and not self._is_hidden:
+        if self._lead and self._lead.form == "strings" and not self._is_hidden:
             values = top_values.choose_values(seen, other, self._domain)
             entry.labels = list(map(top_values.label, values))
             if self._domain is not None:
@@ -121,21 +121,22 @@ class FeatureView:
         seen, declared = self._lead, self._schema.features.get(self.path)
         if seen is None:
             return kind_of(declared).name.lower() if declared and kind_of(declared) else "no type"
-        if seen.kind == Kind.BYTES and seen.field == "string_stats":
+        if seen.kind == Kind.BYTES and seen.form == "strings":
             return "string"
-        return "categorical " * seen.is_categorical + seen.kind.name.lower()
+        name = seen.kind.name.lower()
+        return f"categorical {name}" if seen.is_categorical else name
 
     def _side(self, data: Summary, seen: FeatureSummary, values: list[str]) -> Side:
         side = Side(
             present=data.share_present(self.path),
             missing=max(data.parents(self.path) - seen.present, 0),
             lengths=[
-                (level.min_num_values, level.max_num_values, level.tot_num_values / lists)
+                (level.shortest, level.longest, level.total / lists)
                 for level in seen.levels
-                if (lists := level.num_non_missing)
+                if (lists := level.present)
             ],
             figures={},
-            is_weighted=seen.is_weighted,
+            is_weighted=seen.weighted is not None,
         )
         if not seen.value_count:
             return side
@@ -150,53 +151,53 @@ class FeatureView:
 
 def _sizes(seen: FeatureSummary) -> Figures:
     """The figures that tell no value."""
-    stats = seen.stats
-    if seen.field == "bytes_stats":
-        sizes = {"mean bytes": stats.avg_num_bytes, "fewest bytes": stats.min_num_bytes}
-        return {"distinct": stats.unique, **sizes, "most bytes": stats.max_num_bytes}
-    if seen.field != "string_stats":
+    text = seen.text
+    if seen.form == "bytes":
+        sizes = {"mean bytes": text.mean_length, "fewest bytes": text.shortest or 0}
+        return {"distinct": text.distinct, **sizes, "most bytes": text.longest or 0}
+    if seen.form != "strings":
         return {}
-    figures = {"distinct": stats.unique}
+    figures: Figures = {"distinct": text.distinct}
     if not seen.is_categorical:
-        figures["mean length"] = stats.avg_length
-    if stats.invalid_utf8_count:
-        figures["not UTF-8"] = stats.invalid_utf8_count
+        figures["mean length"] = text.mean_length
+    if text.invalid:
+        figures["not UTF-8"] = text.invalid
     return figures
 
 
 def _numbers(seen: FeatureSummary) -> Figures:
-    if seen.field != "num_stats" and not seen.is_categorical:
+    if seen.form != "numbers" and not seen.is_categorical:
         return {}
+    numbers, weighted = seen.numbers, seen.by_weight.numbers
     figures: Figures = {}
-    if seen.extremes:
-        figures["min"], figures["max"] = map(show, seen.extremes)
-    if seen.field == "num_stats":
-        stats = seen.stats.weighted_numeric_stats if seen.is_weighted else seen.stats
-        figures |= {"median": stats.median, "mean": stats.mean, "std dev": stats.std_dev}
-        figures["zeros"] = seen.stats.num_zeros / seen.value_count
-    oddities = {"NaN": seen.nans, "infinite": custom_stats.INFINITIES.read(seen.proto)}
+    if numbers.extremes:
+        figures["min"], figures["max"] = map(show, numbers.extremes)
+    if seen.form == "numbers":
+        figures |= {"median": weighted.median, "mean": weighted.mean, "std dev": weighted.deviation}
+        figures["zeros"] = numbers.zeros / seen.value_count
+    oddities = {"NaN": numbers.nans, "infinite": numbers.infinities}
     return figures | {name: number for name, number in oddities.items() if number}
 
 
 def _custom(seen: FeatureSummary) -> Figures:
     """Those of users' own generators."""
     figures = [
-        (top_values.label(stat.name), stat.num if kind == "num" else top_values.label(stat.str))
-        for stat in seen.proto.custom_stats
-        if not stat.name.startswith("beamgauge.")
-        and (kind := stat.WhichOneof("val")) in ("num", "str")
+        (top_values.label(name), top_values.label(value) if isinstance(value, str) else value)
+        for name, value in seen.custom.items()
+        if isinstance(value, float | str)
     ]
     return dict(figures[:_MOST_CUSTOM_FIGURES])
 
 
 def _approximation(seen: FeatureSummary) -> tuple[list[str], str]:
-    if seen.field == "num_stats":
-        if seen.points is None:
+    if seen.form == "numbers":
+        points = seen.by_weight.numbers.points
+        if points is None:
             return ["median", "chart"], "drawn from coarse histograms"
-        if seen.points.exact:
+        if points.exact:
             return [], ""
-        is_sketched = custom_stats.RANK_ERROR.read(seen.proto) is not None
-        return ["median"] * is_sketched + ["chart"], "drawn from 256 quantiles"
-    if error := custom_stats.COUNT_ERROR.read(seen.proto):
+        approximate = ["median", "chart"] if seen.numbers.is_sketched else ["chart"]
+        return approximate, "drawn from 256 quantiles"
+    if error := seen.text.count_error:
         return ["distinct", "chart"], f"counts may be up to {error:,.0f} too low"
     return [], ""

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...summaries.summary import FeatureSummary
+from ...summaries.distribution import MOST_POINTS, Distribution
+from ...summaries.feature import FeatureSummary, Numbers
 
 _MOST_BINS = 32
 _LEVELS = np.array([0, 0.01, 0.05, 0.25, 0.75, 0.95, 0.99, 1])
@@ -74,9 +75,10 @@ class Bins(NamedTuple):
 
 def curve_of(seen: FeatureSummary) -> Curve | None:
     """Of the finite numbers, if there are any."""
-    if seen.field != "num_stats":
+    if seen.form != "numbers":
         return None
-    values, totals = _from_points(seen) if seen.points else _from_histograms(seen)
+    numbers = seen.by_weight.numbers
+    values, totals = _from_points(numbers.points) if numbers.points else _from_histograms(numbers)
     if not len(values) or not totals[-1] > 0:
         return None
     if values[0] < -_LARGEST or values[-1] > _LARGEST:
@@ -84,28 +86,25 @@ def curve_of(seen: FeatureSummary) -> Curve | None:
     return Curve(values, totals / totals[-1])
 
 
-def _from_points(seen: FeatureSummary) -> tuple[np.ndarray, np.ndarray]:
-    assert seen.points
-    values, weights = seen.points.arrays()
+def _from_points(points: Distribution) -> tuple[np.ndarray, np.ndarray]:
+    values, weights, is_exact = points
     totals = weights.cumsum().repeat(2)
     if len(values):
         totals[0], totals[2::2] = 0, totals[1:-1:2]
-    if not seen.points.exact:
+    if not is_exact:
         # A point stands for the values since the last. Weight beyond the usual is its own repeats.
-        totals[2::2] += np.minimum(weights[1:], totals[-1] / 256)
+        totals[2::2] += np.minimum(weights[1:], totals[-1] / MOST_POINTS)
     return values.astype(float).repeat(2), totals
 
 
-def _from_histograms(seen: FeatureSummary) -> tuple[np.ndarray, np.ndarray]:
+def _from_histograms(numbers: Numbers) -> tuple[np.ndarray, np.ndarray]:
     """TFDV's quantiles tell of the body, and its equal widths of the tails."""
     knots = []
-    for histogram in (
-        seen.stats.weighted_numeric_stats if seen.is_weighted else seen.stats
-    ).histograms:
+    for histogram in numbers.equal_width, numbers.equal_mass:
         total = 0.0
-        for bucket in histogram.buckets:
-            knots.append((bucket.low_value, total))
-            knots.append((bucket.high_value, total := total + bucket.sample_count))
+        for bucket in histogram:
+            knots.append((bucket.low, total))
+            knots.append((bucket.high, total := total + bucket.weight))
     finite = np.array(sorted(k for k in knots if math.isfinite(k[0]))).reshape(-1, 2)
     return finite[:, 0], np.maximum.accumulate(finite[:, 1])
 

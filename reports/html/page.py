@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec import structs
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ...accumulators.accumulator import EVERYTHING
+from ...checks.baselines import Baseline
 from ...checks.drift import compare
 from ...checks.findings import Drift, ValidationResult
 from ...core.options import Privacy
@@ -23,20 +23,13 @@ from .findings import problems_of, skipped_checks
 from .templating import render, visible
 
 
-@dataclass(frozen=True)
-class Source:
-    """Statistics, and what people call them."""
-
-    name: str
-    slices: Mapping[str, Summary]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    data: Source
+    name: str  # What people call the data.
+    data: Summary
     result: ValidationResult | None = None  # Without a verdict, warnings about the reading.
     verdict: Literal["passed", "failed"] | None = None
-    baseline: Source | None = None
+    baseline: Baseline | None = None
     compares: bool = True  # Whether to measure drift from the baseline, or show the result's.
     schema: Schema | None = None
     privacy: Privacy = field(default_factory=Privacy)
@@ -46,10 +39,9 @@ class Report:
     facts: Mapping[str, str] = field(default_factory=dict)  # More about the run, by label.
 
     def html(self) -> str:
-        names = [name for name in self.data.slices if name != EVERYTHING]
-        result = hidden(self._result(), self.privacy, self.data.slices)
-        aliases = slice_aliases(self.data.slices, self.privacy)
-        labels = {EVERYTHING: None} | {name: aliases.get(name, name) for name in names}
+        result = hidden(self._result(), self.privacy, self.data)
+        aliases = slice_aliases(self.data, self.privacy)
+        labels = {None: None} | {name: aliases.get(name, name) for name in self.data.slices}
         views = self._views(result)
         feature_numbers = {view.path: number for number, view in enumerate(views)}
         remarks = _remarks(result, feature_numbers)
@@ -67,7 +59,7 @@ class Report:
             feature_numbers=feature_numbers,
             slice_numbers={label: number for number, label in enumerate(labels.values())},
             outline={
-                "name": visible(self.data.name),
+                "name": visible(self.name),
                 "baseline": self.baseline and visible(self.baseline.name),
                 "isDriftChecked": not self.compares,
                 "features": [view.heading() for view in views],
@@ -80,15 +72,14 @@ class Report:
         )
 
     def _result(self) -> ValidationResult:
-        whole = self.data.slices[EVERYTHING]
-        result = self.result or ValidationResult(records=whole.records)
+        result = self.result or ValidationResult(records=self.data.records)
         if not (self.baseline and self.compares):
             return result
-        return structs.replace(result, drift=compare(whole, self.baseline.slices[EVERYTHING]))
+        return structs.replace(result, drift=compare(self.data, self.baseline.summary))
 
     def _views(self, result: ValidationResult) -> list[FeatureView]:
         """Of the features that the data has, and those that it lacks but might be thought to."""
-        wholes = [source.slices[EVERYTHING] for source in (self.data, self.baseline) if source]
+        wholes = [self.data, self.baseline.summary] if self.baseline else [self.data]
         schema = SchemaIndex(self.schema)
         paths = {path for whole in wholes for path in whole.features}
         paths |= {finding.path for finding in result.findings if finding.path in schema.features}
@@ -97,9 +88,12 @@ class Report:
         ordered = sorted(paths, key=lambda path: (path[:1] == SEQUENCE, path[:-1], path))
         return [FeatureView(path, wholes, schema, self.privacy.hides(path)) for path in ordered]
 
-    def _slice(self, name: str, label: str | None, views: list[FeatureView]) -> dict[str, Any]:
-        data = self.data.slices[name]
-        baseline = self.baseline.slices.get(name) if self.baseline else None
+    def _slice(
+        self, name: str | None, label: str | None, views: list[FeatureView]
+    ) -> dict[str, Any]:
+        data, baseline = self.data, self.baseline.summary if self.baseline else None
+        if name is not None:
+            data, baseline = data.slices[name], baseline.slices.get(name) if baseline else None
         return {
             "name": "All records" if label is None else visible(label),
             "records": data.records,

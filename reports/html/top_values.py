@@ -4,8 +4,9 @@ from collections.abc import Collection
 from heapq import nlargest
 from itertools import islice
 
+from ...core.kinds import Kind
 from ...core.wording import as_text, show
-from ...summaries.summary import FeatureSummary
+from ...summaries.feature import FeatureSummary
 from .templating import visible
 
 _MOST_FREQUENT = 10
@@ -14,20 +15,19 @@ _LONGEST_LABEL = 60
 
 
 def _most_frequent(seen: FeatureSummary, most: int) -> dict[str, float]:
-    stats = seen.proto.string_stats
-    tops = (stats.weighted_string_stats if seen.is_weighted else stats).top_values
-    return {top.value: top.frequency for top in islice(tops, most)}
+    counts = seen.by_weight.text.counts
+    return {as_text(value): count for value, count in islice(counts.items(), most)}
 
 
 def _all_listed(seen: FeatureSummary) -> tuple[dict[str, float], bool]:
     """And whether there are no others."""
-    if seen.field == "string_stats":
-        counts = {as_text(value): count for value, count in seen.counts.items()}
-        return counts, seen.counts_are_exact and seen.stats.unique <= len(counts)
+    if seen.form == "strings":
+        counts = {as_text(value): count for value, count in seen.by_weight.text.counts.items()}
+        return counts, seen.counts_are_exact and seen.text.distinct <= len(counts)
     # A baseline that was made without the schema has numbers where the data has categories.
-    if seen.points and seen.points.exact:
-        numbers, weights = (array.tolist() for array in seen.points.arrays())
-        return dict(zip(map(show, numbers), weights, strict=True)), seen.points.integral
+    if (points := seen.by_weight.numbers.points) and points.exact:
+        labels = map(show, points.values.tolist())
+        return dict(zip(labels, points.weights.tolist(), strict=True)), seen.kind == Kind.INT
     return {}, False
 
 
@@ -47,10 +47,10 @@ def choose_values(
 def shares_of(seen: FeatureSummary, values: list[str]) -> list[float | None]:
     """None for a value that the statistics neither list nor rule out."""
     counts, is_complete = _most_frequent(seen, _MOST_FREQUENT), False
-    if not counts.keys() >= set(values):  # Reading all that are listed is slow.
+    if not counts.keys() >= set(values):  # Decoding all that are listed is slow.
         listed, is_complete = _all_listed(seen)
         counts |= listed
-    total, unlisted = seen.value_weight or 1, 0.0 if is_complete else None
+    total, unlisted = seen.by_weight.value_count or 1, 0.0 if is_complete else None
     return [float(f"{counts[v] / total:.4g}") if v in counts else unlisted for v in values]
 
 

@@ -1,12 +1,16 @@
 """A data set's features, a line each."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec import Struct
+
 from ...core.kinds import Kind
 from ...core.options import Privacy
-from ...core.wording import cut, percent, printable, show
-from ...summaries.summary import FeatureSummary, Summary
+from ...core.wording import as_text, cut, percent, printable, show
+from ...summaries.feature import FeatureSummary
+from ...summaries.summary import Summary
 from .screen import Line
 
 _MOST_FEATURES = 40
@@ -14,7 +18,16 @@ _WIDEST_NAME = 28
 _WIDEST_VALUE = 22
 
 
-def feature_lines(data: Summary, privacy: Privacy) -> Iterator[Line]:
+class Overview(Struct):
+    """What the terminal shows of a data set."""
+
+    features: int
+    slices: int
+    rows: list[tuple[str, str, str, str, str]]
+    left_out: int  # The features that have no row.
+
+
+def overview_of(data: Summary, privacy: Privacy) -> Overview:
     features = [seen for seen in data.features.values() if seen.kind != Kind.STRUCT]
     rows = [
         (
@@ -26,36 +39,44 @@ def feature_lines(data: Summary, privacy: Privacy) -> Iterator[Line]:
         )
         for seen in islice(features, _MOST_FEATURES)
     ]
-    if not rows:
+    return Overview(len(data.features), len(data.slices), rows, len(features) - len(rows))
+
+
+def feature_lines(overview: Overview) -> Iterator[Line]:
+    if not overview.rows:
         return
-    rows.insert(0, ("feature", "type", "present", "length", "values"))
+    rows = [("feature", "type", "present", "length", "values"), *overview.rows]
     name, kind, present, length, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
     for number, row in enumerate(rows):
         text = (
             f"  {row[0]:{name}}  {row[1]:{kind}}  {row[2]:>{present}}  {row[3]:{length}}  {row[4]}"
         )
         yield [(text, "" if number else "dim")]
-    if len(features) > _MOST_FEATURES:
-        yield [(f"  and {len(features) - _MOST_FEATURES:,} more, in the report", "dim")]
+    if overview.left_out:
+        yield [(f"  and {overview.left_out:,} more, in the report", "dim")]
 
 
 def _lengths(seen: FeatureSummary) -> str:
-    ends = [(level.min_num_values, level.max_num_values) for level in seen.levels]
+    ends = [(level.shortest, level.longest) for level in seen.levels]
     return " x ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in ends) if seen.present else ""
 
 
 def _values(seen: FeatureSummary) -> str:
-    stats = seen.stats
-    if not seen.value_count:
+    numbers, text = seen.numbers, seen.text
+    if not seen.value_count or seen.form == "struct":
         return ""
-    if seen.field == "num_stats":
-        return f"{_short(stats.min)} to {_short(stats.max)}, mean {_short(stats.mean)}"
-    if seen.field == "bytes_stats":
-        return f"{stats.min_num_bytes:,.0f} to {stats.max_num_bytes:,.0f} bytes"
-    distinct = "about " * (not seen.counts_are_exact) + f"{stats.unique:,} distinct"
-    if not stats.top_values or stats.top_values[0].frequency <= 1:
+    if seen.form == "numbers":
+        least, greatest = map(_short, numbers.extremes or (math.nan, math.nan))
+        return f"{least} to {greatest}, mean {_short(numbers.mean)}"
+    if seen.form == "bytes":
+        return f"{text.shortest or 0:,} to {text.longest or 0:,} bytes"
+    distinct = f"{text.distinct:,} distinct"
+    if not seen.counts_are_exact:
+        distinct = f"about {distinct}"
+    top, times = next(iter(text.counts.items()), (b"", 0))
+    if times <= 1:
         return distinct
-    return f"{distinct}, top {show(cut(stats.top_values[0].value, _WIDEST_VALUE))}"
+    return f"{distinct}, top {show(cut(as_text(top), _WIDEST_VALUE))}"
 
 
 def _short(number: float) -> str:

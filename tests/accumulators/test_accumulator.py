@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from beamgauge import StatsOptions
+from beamgauge import Profile, StatsOptions
 from beamgauge.accumulators.features import STATISTICS
 from beamgauge.accumulators.state import State
 from beamgauge.accumulators.storage import SECTIONS, encode
@@ -76,10 +76,13 @@ def test_any_split_and_order_gives_the_one_pass_answer(seed, trip):
     while len(parts) > 1:
         rng.shuffle(parts)
         first, second = map(TRIPS[trip], (parts.pop(), parts.pop()))
-        before = second.statistics(OPTIONS).SerializeToString()
+        before = Profile(second).statistics(OPTIONS).SerializeToString()
         parts.append(first.absorb(second, copy=True))
-        assert second.statistics(OPTIONS).SerializeToString() == before
-    assert_alike(parts[0].statistics(OPTIONS), state_from(batch, 0, ROWS).statistics(OPTIONS))
+        assert Profile(second).statistics(OPTIONS).SerializeToString() == before
+    assert_alike(
+        Profile(parts[0]).statistics(OPTIONS),
+        Profile(state_from(batch, 0, ROWS)).statistics(OPTIONS),
+    )
 
 
 def test_the_laws_cover_every_accumulator():

@@ -34,7 +34,10 @@ def test_version_1_results_still_open_whole():
         *("census", "checks", "first_seen", "frequencies", "intake"),
         *("moments", "ranks", "shape", "text_lengths"),
     }
-    assert_alike(profile.statistics(options), load_statistics(RELEASED))
+    released = load_statistics(RELEASED)
+    ids = released.datasets[0].features[1].string_stats
+    ids.unique = ids.common_stats.tot_num_values  # The release estimated more than there are.
+    assert_alike(profile.statistics(options), released)
     result = validate(profile, schema)
     assert ("word", "ENUM_TYPE_INVALID_UTF8") in kinds(result)
     assert result.failures[0].locations and result.set_aside.records == 1

@@ -14,7 +14,7 @@ from beamgauge.coders.records import Records
 from beamgauge.core.errors import OptionError, SchemaError
 from beamgauge.profiling.profiler import Profiler
 from beamgauge.schemas.edits import apply_edits
-from beamgauge.summaries.summary import observe
+from beamgauge.summaries.messages.importing import from_statistics
 from support.random_schemas import random_records, random_schema
 from support.records import example
 from support.schemas import kinds, profile_of, result_of, schema_of, statistics_of
@@ -25,7 +25,7 @@ SEEDS = range(60)
 def case(seed):
     rng = random.Random(seed)
     records = random_records(rng, mixing=0.08)
-    data = observe(statistics_of(records, schema=schema_of("")))
+    data = from_statistics(statistics_of(records, schema=schema_of("")))
     types = {path[-1]: seen.kind for path, seen in data.features.items() if seen.kind}
     return records, schema_of(random_schema(rng, types)), rng.choice([None, "SERVING"])
 
@@ -48,15 +48,15 @@ def test_nothing_depends_on_where_a_block_ends(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_record_checks_agree_with_statistics(seed):
     records, schema, environment = case(seed)
-    data = observe(statistics_of(records, schema=schema, environment=environment))
+    data = from_statistics(statistics_of(records, schema=schema, environment=environment))
     checklist = Checklist(schema, environment)
-    breached = {id(c) for c, _, v in verdicts(data, checklist, {}) if isinstance(v, BareFinding)}
+    breached = {id(c) for c, _, v in verdicts(data, checklist) if isinstance(v, BareFinding)}
     for constraint, offence in checklist.check(decode_block(Records.of(records))):
         if constraint.blames_records:
             assert (offence is not None) == (id(constraint) in breached), constraint
 
     data.violations = {}
-    alone = list(verdicts(data, checklist, {}))
+    alone = list(verdicts(data, checklist))
     assert {id(c) for c, _, v in alone if isinstance(v, BareFinding)} <= breached
     assert breached <= {id(constraint) for constraint, *_ in alone}  # Found, or listed as not run.
 
@@ -64,12 +64,12 @@ def test_record_checks_agree_with_statistics(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_repairs_make_the_data_pass(seed):
     records, schema, environment = case(seed)
-    data = observe(statistics_of(records, schema=schema, environment=environment))
-    update = Updater(environment=environment).update(schema, [data])
+    data = from_statistics(statistics_of(records, schema=schema, environment=environment))
+    update = Updater(environment=environment).update(schema, data)
     assert update.left == []
     # A repair can switch on checks that the records have not had. Those are listed as not run.
     after = Checklist(update.schema, environment)
-    not_run = {verdict.check for *_, verdict in verdicts(data, after, {})}
+    not_run = {verdict.check for *_, verdict in verdicts(data, after)}
     again = result_of(records, update.schema, environment=environment)
     assert {finding.expected for finding in again.findings} <= not_run
 

@@ -4,7 +4,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 
-from beamgauge import StatsOptions, generate_statistics
+from beamgauge import Profile, StatsOptions, generate_statistics
 from beamgauge.core.parcels import Spilled, pack, unpack
 from beamgauge.core.progress import Reporter
 from beamgauge.jobs import aggregating
@@ -60,7 +60,7 @@ def test_a_partition_is_as_if_it_was_read_alone(folder, tmp_path, monkeypatch, o
     assert len(found) == 12
     for key, state in found.items():
         rows = TABLE.filter(pc.equal(TABLE["day"].cast(pa.string()), key.partition))
-        assert_alike(state.statistics(OPTIONS), generate_statistics(rows, OPTIONS))
+        assert_alike(Profile(state).statistics(OPTIONS), generate_statistics(rows, OPTIONS))
 
 
 def test_the_states_of_partitions_leave_the_worker_and_only_names_are_shuffled(

@@ -8,6 +8,7 @@ from beamgauge import (
     CombinerStatsGenerator,
     DataError,
     OptionError,
+    Profile,
     StatsOptions,
     compute_profile,
     experimental_get_feature_value_slicer,
@@ -167,7 +168,7 @@ def test_users_generators_see_each_slice_as_lists(defaults):
     )
     one, other = (state_of(compute_profile(TABLE, options)) for _ in range(2))
     one.absorb(other)
-    tips = [features(one.statistics(options), dataset)["tip"] for dataset in (0, 1)]
+    tips = [features(Profile(one).statistics(options), dataset)["tip"] for dataset in (0, 1)]
     assert [(custom(tip, "longest"), custom(tip, "tips")) for tip in tips] == [(3, 6), (2, 4)]
     assert tips[0].HasField("num_stats") == defaults
 

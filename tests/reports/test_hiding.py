@@ -6,11 +6,11 @@ from beamgauge.checks.findings import Drift, Finding, Move, NotRun, ValidationRe
 from beamgauge.core.options import Privacy
 from beamgauge.core.paths import SEQUENCE, FeaturePath
 from beamgauge.reports.hiding import hidden, require_known, slice_aliases
-from beamgauge.summaries.summary import slices_of
+from beamgauge.summaries.messages.importing import from_statistics
 
 
 def sliced(table, **options):
-    return slices_of(generate_statistics(pa.table(table), StatsOptions(**options)))
+    return from_statistics(generate_statistics(pa.table(table), StatsOptions(**options)))
 
 
 SLICES = sliced({"user": [{"email": "secret"}], "age": ["secret"]}, slices=["user.email", "age"])

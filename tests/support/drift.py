@@ -2,9 +2,10 @@
 
 import pyarrow as pa
 
-from beamgauge import StatsOptions, generate_statistics
+from beamgauge import StatsOptions, compute_profile, generate_statistics
 from beamgauge.checks.drift import compare
-from beamgauge.summaries.summary import observe
+from beamgauge.profiling.profile import summary_of
+from beamgauge.summaries.messages.importing import from_statistics
 
 
 def statistics(columns, **options):
@@ -13,10 +14,16 @@ def statistics(columns, **options):
     return generate_statistics(pa.table(columns), StatsOptions(**options))
 
 
+def summary(columns, **options):
+    """Of a dict of columns."""
+    options = StatsOptions(**options)
+    return summary_of(compute_profile(pa.table(columns), options), options)
+
+
 def drifts(baseline, current, **options):
     """By feature. A side is columns, or statistics."""
     before, now = (
-        observe(side if hasattr(side, "datasets") else statistics(side, **options))
+        from_statistics(side if hasattr(side, "datasets") else statistics(side, **options))
         for side in (baseline, current)
     )
     return {str(drift.path): drift for drift in compare(now, before)}

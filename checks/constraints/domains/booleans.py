@@ -36,14 +36,17 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 
 class NotBelowZero(IntAtLeast):
     anomaly, expected, repair = "BOOL_TYPE_SMALL_INT", "0 or 1", ValueConstraint.repair
+    stored_as = "NotBelowZero(path={path}, kind={kind}, limit={limit})"
 
 
 class NotAboveOne(IntAtMost):
     anomaly, expected, repair = "BOOL_TYPE_BIG_INT", "0 or 1", ValueConstraint.repair
+    stored_as = "NotAboveOne(path={path}, kind={kind}, limit={limit})"
 
 
 class ZeroOrOne(ValueConstraint):
     anomaly, expected, fault = "BOOL_TYPE_UNEXPECTED_FLOAT", "0 or 1", "other numbers"
+    stored_as = "ZeroOrOne(path={path}, kind={kind})"
 
     def offending(self, values: Values) -> Indices:
         return np.flatnonzero((values != 0) & (values != 1))
@@ -52,6 +55,7 @@ class ZeroOrOne(ValueConstraint):
 @dataclass(frozen=True)
 class TrueOrFalse(AmongStrings):
     anomaly, repair = "BOOL_TYPE_UNEXPECTED_STRING", ValueConstraint.repair
+    stored_as = "TrueOrFalse(path={path}, kind={kind}, members={members})"
 
     @property
     def expected(self) -> str:

@@ -1,7 +1,7 @@
 """Embeddings: one vector of a fixed length, or several end to end."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -48,9 +48,9 @@ class OneLength(Constraint):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         level = evidence.seen and evidence.seen.levels[-1]
-        if level and level.min_num_values != level.max_num_values:
+        if level and level.shortest != level.longest:
             yield BareFinding(
-                f"lengths from {level.min_num_values:,} to {level.max_num_values:,}",
+                f"lengths from {level.shortest:,} to {level.longest:,}",
                 [Edit((*self.domain, "is_embedding"), None)],
                 advice="To have the records at fault named, give the feature a shape.",
             )
@@ -59,9 +59,10 @@ class OneLength(Constraint):
 @dataclass(frozen=True)
 class WholeVectors(RecordConstraint):
     size: int
-    domain: Address = field(repr=False)
+    domain: Address
 
     anomaly, fault = "EMBEDDING_SHAPE_INVALID", "other lengths"
+    stored_as = "WholeVectors(path={path}, size={size})"
 
     @property
     def expected(self) -> str:
@@ -78,7 +79,7 @@ class WholeVectors(RecordConstraint):
         if evidence.seen is None or not evidence.seen.value_count:
             return False
         level = evidence.seen.levels[-1]
-        lengths = level.min_num_values, level.max_num_values, level.tot_num_values
+        lengths = level.shortest, level.longest, level.total
         if any(length % self.size for length in lengths):
             return True
         return False if lengths[0] == lengths[1] or self.size == 1 else None

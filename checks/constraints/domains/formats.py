@@ -69,16 +69,20 @@ class Url(Formatted):
         r"([^\x00- /?#@:\[\]]+|\[[\da-f:.]+\])(:\d*)?"  # the host and any port,
         r"([/?#][^\x00- ]*)?$"  # and the rest.
     )
+    stored_as = "Url(path={path}, kind={kind})"
 
 
 class Mid(Formatted):
     expected = "knowledge-graph ids, such as /m/0dl567"
     pattern = "^/[mg]/[0-9a-z_]+$"
+    stored_as = "Mid(path={path}, kind={kind})"
 
 
 @dataclass(frozen=True)
 class Time(Formatted):
     format: str
+
+    stored_as = "Time(path={path}, kind={kind}, format={format})"
 
     @property
     def expected(self) -> str:
@@ -93,6 +97,7 @@ class FromYearOne(IntAtLeast):
     unit: str
 
     fault, repair = "earlier ones", ValueConstraint.repair
+    stored_as = "FromYearOne(path={path}, kind={kind}, limit={limit}, unit={unit})"
 
     @property
     def expected(self) -> str:
@@ -104,6 +109,7 @@ class UpToYear9999(IntAtMost):
     unit: str
 
     fault, repair = "later ones", ValueConstraint.repair
+    stored_as = "UpToYear9999(path={path}, kind={kind}, limit={limit}, unit={unit})"
 
     @property
     def expected(self) -> str:
@@ -113,11 +119,13 @@ class UpToYear9999(IntAtMost):
 class NotBeforeMidnight(IntAtLeast):
     expected, fault = "times of day in PACKED_64_NANOS", "negative numbers"
     repair = ValueConstraint.repair
+    stored_as = "NotBeforeMidnight(path={path}, kind={kind}, limit={limit})"
 
 
 class PackedTime(ValueConstraint):
     anomaly, expected = "INT_TYPE_BIG_INT", NotBeforeMidnight.expected
     fault = "hours, minutes, seconds or nanoseconds out of range"
+    stored_as = "PackedTime(path={path}, kind={kind})"
 
     def offending(self, values: Any) -> Indices:
         nanos, seconds, minutes = values & (1 << 30) - 1, values >> 30 & 63, values >> 36 & 63

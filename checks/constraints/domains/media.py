@@ -1,7 +1,7 @@
 """Images, audio and video. A chunk of content has no format, so its type is all that is checked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
@@ -46,17 +46,20 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 
 class Audio(Formatted):
     expected, pattern = "audio in a known container", AUDIO
+    stored_as = "Audio(path={path}, kind={kind})"
 
 
 class Video(Formatted):
     expected, pattern = "video in a known container", VIDEO
+    stored_as = "Video(path={path}, kind={kind})"
 
 
 @dataclass(frozen=True)
 class Images(Constraint):
-    limit: Limit = field(repr=False)
+    limit: Limit
 
     anomaly = "LOW_SUPPORTED_IMAGE_FRACTION"
+    stored_as = "Images(path={path})"
 
     @property
     def expected(self) -> str:
@@ -88,6 +91,7 @@ class Images(Constraint):
 
 class MostlyImages(Images):
     blames_records = False
+    stored_as = "MostlyImages(path={path})"
 
     @property
     def expected(self) -> str:
@@ -99,6 +103,7 @@ class SmallEnough(RecordConstraint):
     limit: Limit
 
     anomaly, fault = "MAX_IMAGE_BYTE_SIZE_EXCEEDED", "larger ones"
+    stored_as = "SmallEnough(path={path}, limit={limit})"
 
     @property
     def expected(self) -> str:
@@ -114,8 +119,8 @@ class SmallEnough(RecordConstraint):
     def is_broken_in(self, evidence: Evidence) -> bool | None:
         if evidence.seen is None or not evidence.seen.has(Kind.BYTES):
             return False
-        longest = evidence.seen.longest
+        longest = evidence.seen.text.longest
         return None if longest is None else self.limit.excludes(longest)
 
     def repair(self, evidence: Evidence) -> list[Edit]:
-        return [self.limit.moved_to(evidence.seen.longest if evidence.seen else None)]
+        return [self.limit.moved_to(evidence.seen.text.longest if evidence.seen else None)]

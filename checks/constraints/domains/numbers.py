@@ -14,7 +14,7 @@ from ....core.wording import Value, show
 from ....kernels.checks import values_outside
 from ....schemas.edits import Address, Edit
 from ....schemas.numerals import numerals
-from ....summaries.summary import FeatureSummary
+from ....summaries.feature import FeatureSummary
 from ..constraint import Constraint, Flaw, ValueConstraint
 from ..declared import DOMAIN_SPECIFICATION, Context, Declared, bound, domain_name
 
@@ -76,11 +76,13 @@ class _Spells(ValueConstraint):
 
 class SpellsInt(_Spells):
     anomaly, number, expected = "INT_TYPE_NOT_INT_STRING", Kind.INT, "strings that spell integers"
+    stored_as = "SpellsInt(path={path}, kind={kind})"
 
 
 class SpellsFloat(_Spells):
     anomaly, number = "FLOAT_TYPE_STRING_NOT_FLOAT", Kind.FLOAT
     expected = "strings that spell numbers"
+    stored_as = "SpellsFloat(path={path}, kind={kind})"
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,11 @@ class NumberConstraint(ValueConstraint):
         return found if indices is None else indices[found]
 
     def is_decided_by(self, seen: FeatureSummary) -> bool:
-        return seen.extremes is not None or seen.nans == seen.value_count or seen.known.complete
+        return (
+            seen.numbers.extremes is not None
+            or seen.numbers.nans == seen.value_count
+            or seen.known.complete
+        )
 
 
 @dataclass(frozen=True)
@@ -142,22 +148,27 @@ class _Limit(NumberConstraint):
 
 class IntAtLeast(_Limit):
     anomaly, number, end, fault = "INT_TYPE_SMALL_INT", Kind.INT, "min", "smaller ones"
+    stored_as = "IntAtLeast(path={path}, kind={kind}, limit={limit})"
 
 
 class IntAtMost(_Limit):
     anomaly, number, end, fault = "INT_TYPE_BIG_INT", Kind.INT, "max", "greater ones"
+    stored_as = "IntAtMost(path={path}, kind={kind}, limit={limit})"
 
 
 class FloatAtLeast(_Limit):
     anomaly, number, end, fault = "FLOAT_TYPE_SMALL_FLOAT", Kind.FLOAT, "min", "smaller ones"
+    stored_as = "FloatAtLeast(path={path}, kind={kind}, limit={limit})"
 
 
 class FloatAtMost(_Limit):
     anomaly, number, end, fault = "FLOAT_TYPE_BIG_FLOAT", Kind.FLOAT, "max", "greater ones"
+    stored_as = "FloatAtMost(path={path}, kind={kind}, limit={limit})"
 
 
 class NoNan(NumberConstraint):
     anomaly, number, expected, fault = "FLOAT_TYPE_HAS_NAN", Kind.FLOAT, "no NaN", "NaN"
+    stored_as = "NoNan(path={path}, kind={kind})"
 
     def offending_numbers(self, numbers: np.ndarray) -> Indices:
         return np.isnan(numbers).nonzero()[0]
@@ -170,6 +181,7 @@ class NoNan(NumberConstraint):
 
 class NoInfinity(NumberConstraint):
     anomaly, number, expected, fault = "FLOAT_TYPE_HAS_INF", Kind.FLOAT, "no infinity", "infinities"
+    stored_as = "NoInfinity(path={path}, kind={kind})"
 
     def offending_numbers(self, numbers: np.ndarray) -> Indices:
         return np.isinf(numbers).nonzero()[0]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from ....core.paths import ROOT, FeaturePath
 from ....core.wording import count, percent, round_down
 from ....kernels.checks import StringSet, not_utf8
 from ....schemas.edits import Address, Edit
-from ....summaries.summary import FeatureSummary
+from ....summaries.feature import FeatureSummary
 from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
 from ..declared import DOMAIN_SPECIFICATION, SPECIFICATION, Context, Declared, bound, domain_name
 
@@ -61,6 +61,7 @@ class Text(ValueConstraint):
     """Values may be outside a domain by a share, but must be such as could be added to it."""
 
     anomaly, expected, fault = "ENUM_TYPE_INVALID_UTF8", "UTF-8 text", "other bytes"
+    stored_as = "Text(path={path}, kind={kind})"
 
     def offending(self, values: Values) -> Indices:
         return not_utf8(values)
@@ -69,7 +70,7 @@ class Text(ValueConstraint):
         return seen.has_binary_values
 
     def is_decided_by(self, seen: FeatureSummary) -> bool:
-        return seen.field == "string_stats"
+        return seen.form == "strings"
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class AmongStrings(ValueConstraint):
 @dataclass(frozen=True)
 class InDomain(AmongStrings):
     anomaly = "ENUM_TYPE_UNEXPECTED_STRING_VALUES"
+    stored_as = "InDomain(path={path}, kind={kind}, members={members})"
 
     @property
     def expected(self) -> str:
@@ -117,9 +119,10 @@ class InDomain(AmongStrings):
 
 @dataclass(frozen=True)
 class MostlyInDomain(InDomain):
-    least: float = field(repr=False)
+    least: float
 
     blames_records = False
+    stored_as = "MostlyInDomain(path={path}, kind={kind}, members={members})"
 
     @property
     def expected(self) -> str:
@@ -127,21 +130,20 @@ class MostlyInDomain(InDomain):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         seen, violations = evidence.seen, evidence.violations
-        if seen is None or seen.kind != self.kind or not (total := seen.value_weight):
+        if seen is None or seen.kind != self.kind or not (total := seen.by_weight.value_count):
             return
         values, weights, complete = seen.known
         assert weights is not None
         outside = weights[self.offending(values)].sum()
         # Values that are not listed may be on either side.
         low, high = (weights.sum() - outside) / total, (total - outside) / total
-        if violations and not seen.is_weighted:
+        if violations and not seen.weighted:
             low = high = (total - violations.amount) / total
         elif complete:
             low = high
         if high < self.least:
             edit = self.edit("distribution_constraints.min_domain_mass", round_down(low))
-            yield BareFinding(
-                "at most " * bool(low < high) + percent(high), [edit], self.known_offenders(seen)
-            )
+            share = f"at most {percent(high)}" if low < high else percent(high)
+            yield BareFinding(share, [edit], self.known_offenders(seen))
         elif low < self.least:
             yield self.not_run()

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from tensorflow_metadata.proto.v0.statistics_pb2 import NaturalLanguageStatistics
 
 from ....accumulators.violations import MOST_EXAMPLES, BlockViolations, Violations
 from ....coders.blocks import Block
 from ....coders.columns import NO_VALUES, Column, Indices, Strings, offsets_of
 from ....core.kinds import Kind
 from ....core.wording import count, percent, show
+from ....summaries.feature import FeatureSummary
 from ..constraint import BareFinding, Constraint, Evidence, Verdict
 from ..limits import Limit
 from ..shapes import value_offsets
@@ -76,7 +78,7 @@ class Measure(Constraint):
             return
         if evidence.violations:
             yield from self.measured(evidence.violations)
-        elif seen.language and (measure := self.recorded(seen.language)) is not None:
+        elif (language := _language(seen)) and (measure := self.recorded(language)) is not None:
             yield from self.against_limit(measure)
         else:
             yield self.not_run()
@@ -85,8 +87,6 @@ class Measure(Constraint):
 @dataclass(frozen=True)
 class _Mean(Measure):
     """A mean over the whole data set, for which no one record is to blame."""
-
-    limit: Limit = field(repr=False)  # What was measured serves for any limit.
 
     blames_records = False
 
@@ -117,6 +117,7 @@ class _OfKnownTokens(_Mean):
 
 class Coverage(_OfKnownTokens):
     anomaly, template, ceiling = "FEATURE_COVERAGE_TOO_LOW", "{}_coverage", 1
+    stored_as = "Coverage(path={path}, kind={kind}, tokens={tokens}, unknown={unknown})"
 
     @property
     def expected(self) -> str:
@@ -142,6 +143,7 @@ class Coverage(_OfKnownTokens):
 
 class TokenLength(_OfKnownTokens):
     anomaly, template = "FEATURE_COVERAGE_TOO_SHORT_AVG_TOKEN_LENGTH", "{}_avg_token_length"
+    stored_as = "TokenLength(path={path}, kind={kind}, tokens={tokens}, unknown={unknown})"
 
     @property
     def expected(self) -> str:
@@ -184,6 +186,7 @@ class SequenceLength(_OfEachSequence):
     """`tokens` are those to leave out."""
 
     template, counting_others = "{}_sequence_length", True
+    stored_as = "SequenceLength(path={path}, kind={kind}, limit={limit}, tokens={tokens})"
 
     @property
     def anomaly(self) -> str:
@@ -201,6 +204,7 @@ class SequenceLength(_OfEachSequence):
 
 class Occurrences(_OfEachSequence):
     template, counting_others = "{}_per_sequence", False
+    stored_as = "Occurrences(path={path}, kind={kind}, limit={limit}, tokens={tokens})"
 
     @property
     def anomaly(self) -> str:
@@ -218,6 +222,7 @@ class Occurrences(_OfEachSequence):
 
 class Prevalence(_Mean):
     template, ceiling = "{}_fraction_of_sequences", 1
+    stored_as = "Prevalence(path={path}, kind={kind}, tokens={tokens})"
 
     @property
     def anomaly(self) -> str:
@@ -244,3 +249,9 @@ def _listed(tokens: Tokens, statistics: Any) -> Iterator[Any]:
         form = entry.WhichOneof("token")
         if form and getattr(entry, form) in (*tokens.strings, *tokens.ids):
             yield entry
+
+
+def _language(seen: FeatureSummary) -> NaturalLanguageStatistics | None:
+    """What TFDV has measured of a natural-language feature."""
+    message = seen.custom.get("nl_statistics")
+    return NaturalLanguageStatistics.FromString(message) if isinstance(message, bytes) else None

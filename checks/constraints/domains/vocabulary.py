@@ -1,7 +1,7 @@
 """The tokens of a text, which a feature holds as strings or as their ids in a vocabulary."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +20,9 @@ class Vocabulary:
     """Its file is no part of a fingerprint, so statistics can be judged without it."""
 
     name: str
-    file: Any = field(repr=False)
+    file: Any
+
+    stored_as = "Vocabulary(name={name})"
 
     @cached_property
     def tokens(self) -> list[bytes]:
@@ -57,6 +59,8 @@ class Tokens:
     strings: tuple[str, ...]
     ids: tuple[int, ...]
     vocabulary: Vocabulary
+
+    stored_as = "Tokens(strings={strings}, ids={ids}, vocabulary={vocabulary})"
 
     def __str__(self) -> str:
         return ", ".join(map(repr, [*self.strings, *self.ids]))

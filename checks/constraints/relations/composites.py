@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ....accumulators.violations import BlockViolations
@@ -153,9 +153,10 @@ class OfPart(Constraint):
     """A demand that a sparse or weighted feature makes of one of its parts."""
 
     demand: Constraint
-    remedy: Edit = field(repr=False)
+    remedy: Edit
 
     holds_in_slices = False
+    stored_as = "OfPart(path={path}, demand={demand})"
 
     @property
     def anomaly(self) -> str:

@@ -51,8 +51,7 @@ class Original(Constraint):
     expected = "a feature of the data itself"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.seen and evidence.seen.proto.HasField("validation_derived_source"):
-            source = evidence.seen.proto.validation_derived_source
+        if evidence.seen and (source := evidence.seen.derived_source):
             edits = [
                 self.edit("validation_derived_source", source),
                 self.edit("lifecycle_stage", "VALIDATION_DERIVED"),

@@ -1,6 +1,6 @@
 """The features that make up a sparse or weighted one: they come together, and equally long."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -11,7 +11,8 @@ from ....core.kinds import Kind
 from ....core.paths import FeaturePath
 from ....core.wording import Value
 from ....schemas.edits import Edit
-from ....summaries.summary import FeatureSummary, Summary
+from ....summaries.feature import FeatureSummary
+from ....summaries.summary import Summary
 from ..constraint import Evidence, RecordConstraint, violations_in
 from ..domains.numbers import IntAtLeast, IntAtMost
 from .alignment import lists_by_row, misaligned
@@ -22,7 +23,7 @@ class Joint(RecordConstraint):
     """A demand on several features. Its path is the name of what they make up."""
 
     parts: tuple[FeaturePath, ...]  # The values first.
-    remedy: Edit = field(repr=False)
+    remedy: Edit
 
     def repair(self, evidence: Evidence) -> list[Edit]:
         return [self.remedy]
@@ -35,6 +36,7 @@ class Together(Joint):
     role: str  # The part's: value, index or weight.
 
     fault = "it missing"
+    stored_as = "Together(path={path}, parts={parts}, part={part}, sort={sort}, role={role})"
 
     @property
     def anomaly(self) -> str:
@@ -63,6 +65,7 @@ class EquallyLong(Joint):
     sort: str
 
     fault = "different lengths"
+    stored_as = "EquallyLong(path={path}, parts={parts}, sort={sort})"
 
     @property
     def anomaly(self) -> str:
@@ -79,7 +82,8 @@ class EquallyLong(Joint):
         )
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
-        data, name = evidence.data, "weight_" * (self.sort == "WEIGHTED") + "length_diff"
+        data = evidence.data
+        name = "weight_length_diff" if self.sort == "WEIGHTED" else "length_diff"
         ends = (data.tallies(self.path, f"{end}_{name}") for end in ("min", "max"))
         if differences := [n for tallies in ends for n in tallies.values()]:
             return any(differences)
@@ -94,11 +98,12 @@ class EquallyLong(Joint):
 def _totals(data: Summary, path: FeaturePath) -> tuple[int, ...]:
     """The items at each depth that has any."""
     levels = data.features[path].levels if path in data.features else []
-    return tuple(level.tot_num_values for level in levels if level.tot_num_values)
+    return tuple(level.total for level in levels if level.total)
 
 
 class Sorted(Joint):
     anomaly, expected, fault = "UNKNOWN_TYPE", "the indices in ascending order", "them out of order"
+    stored_as = "Sorted(path={path}, parts={parts})"
 
     def check(self, block: Block) -> BlockViolations | None:
         columns = [c for part in self.parts[1:] if (c := block.column(part, Kind.INT))]
@@ -121,14 +126,15 @@ class Sorted(Joint):
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
         seen = evidence.data.features.get(self.parts[1])
-        return None if seen and seen.levels[-1].max_num_values > 1 else False
+        return None if seen and seen.levels[-1].longest > 1 else False
 
 
 @dataclass(frozen=True)
 class NotNegative(IntAtLeast):
-    remedy: Edit = field(repr=False)
+    remedy: Edit
 
     expected, fault = "indices of 0 or more", "negative ones"
+    stored_as = "NotNegative(path={path}, kind={kind}, limit={limit})"
 
     def repair(self, seen: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:
         return [self.remedy]
@@ -136,12 +142,14 @@ class NotNegative(IntAtLeast):
 
 @dataclass(frozen=True)
 class WithinShape(IntAtMost):
-    remedy: Edit = field(repr=False)
+    remedy: Edit
+
+    stored_as = "WithinShape(path={path}, kind={kind}, limit={limit})"
 
     @property
     def expected(self) -> str:
         return f"indices below the dense_shape's {self.limit + 1:,}"
 
     def repair(self, seen: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:
-        size = seen.extremes[1] + 1 if complete and seen.extremes else 2**63
+        size = seen.numbers.extremes[1] + 1 if complete and seen.numbers.extremes else 2**63
         return [Edit(self.domain, size) if self.domain and size < 2**63 else self.remedy]

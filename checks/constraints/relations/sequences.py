@@ -47,6 +47,8 @@ class InStep(RecordConstraint):
     other: FeaturePath
     against_fewer: bool
 
+    stored_as = "InStep(path={path}, other={other}, against_fewer={against_fewer})"
+
     @property
     def anomaly(self) -> str:
         return f"FEATURE_TYPE_{'LOW' if self.against_fewer else 'HIGH'}_NUMBER_VALUES"
@@ -71,7 +73,7 @@ class InStep(RecordConstraint):
     def is_broken_in(self, evidence: Evidence) -> bool | None:
         data = evidence.data
         longer, shorter = (
-            data.features[path].levels[0].tot_num_values if path in data.features else 0
+            data.features[path].levels[0].total if path in data.features else 0
             for path in self._pair
         )
         if longer < shorter:

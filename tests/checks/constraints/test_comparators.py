@@ -3,10 +3,11 @@ import pytest
 
 from beamgauge import validate
 from beamgauge.checks.anomalies import to_anomalies
+from beamgauge.checks.baselines import Baseline
 from beamgauge.checks.checklist import Checklist
 from beamgauge.checks.judge import verdicts
 from beamgauge.schemas.edits import apply_edits
-from beamgauge.summaries.summary import observe
+from beamgauge.summaries.messages.importing import from_statistics
 from support.drift import statistics
 from support.schemas import kinds, schema_of
 
@@ -75,7 +76,7 @@ def test_a_finding_keeps_the_datas_values_apart():
 def test_the_edits_accept_the_data(baseline):
     schema, before, now = schema_with(ALL), statistics(baseline), statistics(UNEVEN * 9)
     assert not validate(now, schema, previous=before).passed()
-    found = verdicts(observe(now), Checklist(schema), {"previous": observe(before)})
+    found = verdicts(from_statistics(now), Checklist(schema), [Baseline(from_statistics(before))])
     apply_edits(schema, [edit for *_, v in found for edit in getattr(v, "edits", ())])
     assert validate(now, schema, previous=before).passed()
 
@@ -93,7 +94,7 @@ def test_what_cannot_be_measured_is_listed_as_not_run(current, baselines, reason
     given = {role: statistics(values) for role, values in baselines.items()}
     result = validate(statistics(current), schema_with(), **given)
     assert not result.findings
-    [not_run] = result.not_run
+    [not_run] = [skipped for skipped in result.not_run if skipped.path]
     assert reason in not_run.reason
 
 
@@ -115,7 +116,8 @@ def test_skew_is_measured_against_the_serving_data():
 @pytest.mark.parametrize(("name", "serving"), [("SERVING", {"x": EVEN}), ("online", {"y": EVEN})])
 def test_a_feature_that_serving_excludes_raises_no_skew(name, serving):
     schema = schema_with(comparator="skew_comparator", more=f'not_in_environment: "{name}"')
-    assert validate(statistics(UNEVEN), schema, serving=statistics(serving)).passed(strict=True)
+    result = validate(statistics(UNEVEN), schema, serving=statistics(serving))
+    assert result.findings == [] and not any(skipped.path for skipped in result.not_run)
 
 
 def test_each_slice_is_compared_with_its_own_baseline():

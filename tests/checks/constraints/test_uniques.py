@@ -16,7 +16,7 @@ def test_categories_are_counted(check_records):
 
 
 @pytest.mark.parametrize(
-    ("most", "findings", "not_run"), [(45_000, 1, 0), (50_000, 0, 1), (55_000, 0, 0)]
+    ("most", "findings", "not_run"), [(45_000, 1, 0), (49_900, 0, 1), (50_000, 0, 0)]
 )
 def test_an_estimate_decides_only_what_it_can(most, findings, not_run):
     values = [list(map(str, range(50_000)))]

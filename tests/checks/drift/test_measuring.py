@@ -8,7 +8,7 @@ from pyarrow import csv
 from beamgauge import generate_statistics, load_statistics
 from beamgauge.checks.drift import compare
 from beamgauge.checks.findings import Move
-from beamgauge.summaries.summary import slices_of
+from beamgauge.summaries.messages.importing import from_statistics
 from support.drift import drift_of, drifts, statistics, without_custom_stats, words
 from support.schemas import schema_of
 
@@ -189,6 +189,8 @@ def test_chance_allows_more_where_there_are_more_features():
 
 
 def test_chance_allows_a_slice_more_than_a_whole_of_its_size():
-    slices = slices_of(statistics({"x": ["a", "b"] * 100, "s": ["all"] * 200}, slices=["s"]))
-    whole, part = ([drift.chance for drift in compare(data, data)] for data in slices.values())
+    data = from_statistics(statistics({"x": ["a", "b"] * 100, "s": ["all"] * 200}, slices=["s"]))
+    whole, part = (
+        [drift.chance for drift in compare(each, each)] for each in (data, *data.slices.values())
+    )
     assert max(part) > max(whole)

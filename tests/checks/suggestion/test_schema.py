@@ -7,7 +7,7 @@ import pytest
 from beamgauge import StatsOptions, compute_profile, generate_statistics, load_statistics, validate
 from beamgauge.checks.checklist import Checklist
 from beamgauge.checks.suggestion import suggest_schema
-from beamgauge.summaries.summary import observe
+from beamgauge.summaries.messages.importing import from_statistics
 from support.drift import statistics, words
 from support.records import example
 from support.schemas import kinds, statistics_of
@@ -21,7 +21,7 @@ def random():
 
 
 def suggested(values, name="x"):
-    return suggest_schema(observe(statistics({name: values}))).feature[0]
+    return suggest_schema(from_statistics(statistics({name: values}))).feature[0]
 
 
 def limits(feature):
@@ -72,25 +72,25 @@ def test_the_data_passes_its_own_suggested_schema(seed):
     table = pa.table(ordinary_columns(random, size) | awkward_columns(random, size))
     options = {"weight_feature": "w"} if seed % 4 == 0 else {}
     plain = generate_statistics(table, StatsOptions(**options))
-    schema = suggest_schema(observe(plain))
+    schema = suggest_schema(from_statistics(plain))
     assert Checklist(schema).flaws == []
     checked = compute_profile(table, StatsOptions(schema=schema, **options))
     assert kinds(validate(plain, schema, previous=plain)) == []
     result = validate(checked, schema, previous=plain)
-    assert (kinds(result), result.not_run) == ([], [])
+    assert kinds(result) == [] and not any(skipped.path for skipped in result.not_run)
 
 
 def test_the_next_healthy_sample_passes(random):
     for size in [100, 1000] * 5:
         before, now = (statistics(ordinary_columns(random, size)) for _ in range(2))
-        assert kinds(validate(now, suggest_schema(observe(before)), previous=before)) == []
+        assert kinds(validate(now, suggest_schema(from_statistics(before)), previous=before)) == []
 
 
 def test_the_taxi_splits_pass_each_other(shared):
     train, other = (generate_statistics(shared / "data/taxi" / name) for name in ("train", "eval"))
     tfdvs = load_statistics(shared / "reference/statistics/taxi_train.pb")
     for before, now in (train, other), (other, train), (tfdvs, other):
-        assert kinds(validate(now, suggest_schema(observe(before)), previous=before)) == []
+        assert kinds(validate(now, suggest_schema(from_statistics(before)), previous=before)) == []
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,9 @@ def test_the_taxi_splits_pass_each_other(shared):
 def test_faults_are_caught(random, name, fault, kind):
     before = statistics({name: ordinary_columns(random, SIZE)[name]})
     now = statistics({name: fault(ordinary_columns(random, SIZE)[name])})
-    assert (name, kind) in kinds(validate(now, suggest_schema(observe(before)), previous=before))
+    assert (name, kind) in kinds(
+        validate(now, suggest_schema(from_statistics(before)), previous=before)
+    )
 
 
 def test_a_domain_is_as_open_as_its_values_seen_once():
@@ -124,7 +126,7 @@ def test_presence_has_a_margin_and_rare_features_are_optional():
 
 
 def test_a_feature_without_values_may_turn_out_to_be_of_any_type():
-    schema = suggest_schema(observe(statistics_of([example(x=None)] * 50)))
+    schema = suggest_schema(from_statistics(statistics_of([example(x=None)] * 50)))
     assert validate(statistics_of([example(x=1)]), schema).passed(strict=True)
 
 
@@ -187,6 +189,6 @@ def test_only_lists_that_are_surely_aligned_are_joined():
         )
         for i in range(50)
     ]
-    [sequence] = suggest_schema(observe(statistics_of(records))).feature
+    [sequence] = suggest_schema(from_statistics(statistics_of(records))).feature
     groups = [feature.sequence_metadata.joint_group for feature in sequence.struct_domain.feature]
     assert groups == ["a", "a", "", ""]

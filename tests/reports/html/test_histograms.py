@@ -8,7 +8,7 @@ import pytest
 from beamgauge import generate_statistics
 from beamgauge.reports.html.histograms import choose_bins, curve_of
 from beamgauge.results.folder import load_statistics
-from beamgauge.summaries.summary import observe
+from beamgauge.summaries.messages.importing import from_statistics
 
 RNG = np.random.default_rng(0)
 SIZE = 5000
@@ -27,7 +27,7 @@ SAMPLES = {
 
 def drawn(*samples):
     curves = [
-        curve_of(observe(generate_statistics(pa.table({"x": sample}))).features[("x",)])
+        curve_of(from_statistics(generate_statistics(pa.table({"x": sample}))).features[("x",)])
         for sample in samples
     ]
     bins = choose_bins(curves, np.asarray(samples[0]).dtype.kind == "i")
@@ -90,8 +90,8 @@ def test_a_change_of_unit_shows_both_shapes():
 
 
 def test_tfdv_histograms_give_a_curve(shared):
-    data = observe(load_statistics(shared / "reference/statistics/taxi_train.pb"))
+    data = from_statistics(load_statistics(shared / "reference/statistics/taxi_train.pb"))
     fare = data.features[("fare",)]
     values, shares = curve_of(fare)
-    assert np.interp(0.5, shares, values) == pytest.approx(fare.stats.median, rel=0.05)
-    assert (values[0], values[-1]) == (fare.stats.min, fare.stats.max)
+    assert np.interp(0.5, shares, values) == pytest.approx(fare.numbers.median, rel=0.05)
+    assert (values[0], values[-1]) == fare.numbers.extremes

@@ -1,11 +1,12 @@
 import pytest
 
 from beamgauge import validate
+from beamgauge.checks.baselines import Baseline
 from beamgauge.checks.findings import Finding, SetAside, ValidationResult
 from beamgauge.core.locations import Damage, Location
 from beamgauge.core.paths import ROOT, FeaturePath
-from beamgauge.reports.html.page import Report, Source
-from beamgauge.summaries.summary import slices_of
+from beamgauge.reports.html.page import Report
+from beamgauge.summaries.messages.importing import from_statistics
 from support.records import example
 from support.reports import AWKWARD, Embedded
 from support.schemas import profile_of, schema_of, statistics_of
@@ -17,14 +18,14 @@ feature { name: "city" type: BYTES string_domain { value: "Oslo" value: "Rome" }
 
 
 def source(records, **options):
-    return Source("data", slices_of(statistics_of(records, **options)))
+    return from_statistics(statistics_of(records, **options))
 
 
 def validated(records, schema, **options):
     schema = schema_of(schema)
     result = validate(profile_of(records, schema=schema, **options), schema)
     data = source(records, schema=schema, **options)
-    return Report(data=data, result=result, verdict="failed", schema=schema).html()
+    return Report(name="data", data=data, result=result, verdict="failed", schema=schema).html()
 
 
 def body_of(page):
@@ -34,7 +35,9 @@ def body_of(page):
 
 def with_result(**fields):
     result = ValidationResult(records=1, **fields)
-    return body_of(Report(data=source([example(x=1)]), result=result, verdict="failed").html())
+    return body_of(
+        Report(name="data", data=source([example(x=1)]), result=result, verdict="failed").html()
+    )
 
 
 def finding(path, **fields):
@@ -89,7 +92,9 @@ def test_a_rare_value_outside_the_domain_is_charted_and_marked():
 
 def test_a_baseline_shows_values_and_features_that_have_gone():
     before = source([example(city="Oslo", old=1), example(city="Rome", old=2)])
-    embedded = Embedded.of(Report(data=source([example(city="Oslo")]), baseline=before).html())
+    embedded = Embedded.of(
+        Report(name="data", data=source([example(city="Oslo")]), baseline=Baseline(before)).html()
+    )
     city = embedded.feature("city")
     assert city["labels"] == ["Oslo", "Rome"]
     assert (city["current"]["shares"], city["baseline"]["shares"]) == ([1, 0], [0.5, 0.5])
@@ -99,26 +104,30 @@ def test_a_baseline_shows_values_and_features_that_have_gone():
 def test_categories_are_compared_with_a_baseline_of_plain_numbers():
     schema = schema_of('feature { name: "x" type: INT bool_domain {} }')
     now = source([example(x=x) for x in (1, 1, 1, 0)], schema=schema)
-    page = Report(data=now, baseline=source([example(x=0), example(x=1)])).html()
+    page = Report(
+        name="data", data=now, baseline=Baseline(source([example(x=0), example(x=1)]))
+    ).html()
     x = Embedded.of(page).feature("x")
     assert (x["current"]["shares"], x["baseline"]["shares"]) == ([0.75, 0.25], [0.5, 0.5])
 
 
 def test_shares_go_by_weight():
     records = [example(city="Oslo", w=3.0), example(city="Rome", w=1.0)]
-    city = Embedded.of(Report(data=source(records, weight_feature="w")).html()).feature("city")
+    city = Embedded.of(
+        Report(name="data", data=source(records, weight_feature="w")).html()
+    ).feature("city")
     assert city["current"]["shares"] == [0.75, 0.25]
 
 
 def test_only_what_is_approximate_is_marked():
     records = [example(few=n % 3, many=n / 7) for n in range(1000)]
-    embedded = Embedded.of(Report(data=source(records)).html())
+    embedded = Embedded.of(Report(name="data", data=source(records)).html())
     assert "approximate" not in embedded.feature("few")["current"]
     assert "chart" in embedded.feature("many")["current"]["approximate"]
 
 
 def test_feature_lists_come_last_under_their_parent():
-    page = Report(data=source([example({"z": 1}, {"a": [[1, 2], [3]]})])).html()
+    page = Report(name="data", data=source([example({"z": 1}, {"a": [[1, 2], [3]]})])).html()
     embedded = Embedded.of(page)
     assert embedded.names == ["z", "a"]
     assert embedded.feature("a")["parent"] == "Feature lists"
@@ -137,5 +146,9 @@ def test_a_wide_page_stays_small():
     def records(shift):
         return [example({f"f{k}": n / 7 + shift for k in range(100)}) for n in range(300)]
 
-    page = Report(data=source(records(0)), baseline=source(records(1))).html()
-    assert (len(page) - len(Report(data=source([example(x=1)])).html())) * 20 < 4_000_000
+    page = Report(
+        name="data", data=source(records(0)), baseline=Baseline(source(records(1)))
+    ).html()
+    assert (
+        len(page) - len(Report(name="data", data=source([example(x=1)])).html())
+    ) * 20 < 4_000_000

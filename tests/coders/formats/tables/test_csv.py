@@ -34,7 +34,7 @@ CONTENTS = {
         (CLEAN.replace(",", ", "), {}),
         ('\ufeff"id"," fare ","city"\n"1"," 2.5","Zürich"\n"2","","Oslo"\n', {}),
         (CLEAN.replace("\n2", "\nid,fare,city\n2"), {}),
-        (gzip.compress(CLEAN.encode()), {}),
+        (gzip.compress(CLEAN.encode(), mtime=0), {}),
         (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
         (CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
         (CLEAN.replace(",", ":"), {"delimiter": ":"}),
@@ -65,7 +65,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(saved, content, options):
         (CLEAN + '3,4,"Rome\n', "row 2: a quote is never closed"),
         (CLEAN + '3,4,"Rome\n4,5,"Bern"\n', "row 2: a quote is not closed on its line"),
         ("a,b,a\n1,2,3\n", "part-0: 2 columns are named 'a'"),
-        (gzip.compress(CLEAN.encode())[:-8], "row 2: the file is truncated"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-8], "row 2: the file is truncated"),
     ],
 )
 def test_what_is_wrong_or_in_doubt_is_named(saved, content, message):

@@ -1,23 +1,27 @@
 """What tensorflow-metadata has no field for, in a feature's `custom_stats`."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from google.protobuf.wrappers_pb2 import BytesValue
 from msgspec import Struct
 from tensorflow_metadata.proto.v0.statistics_pb2 import FeatureNameStatistics
 
-from ..core.locations import Location
-from ..core.serializing import from_json, from_msgpack, to_json, to_msgpack
+from ...accumulators.violations import Violations
+from ...core.serializing import from_json, from_msgpack, to_json, to_msgpack
+from ..distribution import Distribution
+from ..feature import Variant
 
 T = TypeVar("T")
+
+PREFIX = "beamgauge."
 
 
 class CustomStat(Generic[T]):
     """A number, or else JSON, or else (if it is bulky) MessagePack in a BytesValue."""
 
     def __init__(self, name: str, type_: type[T], *, packed: bool = False) -> None:
-        self.name, self._type, self._packed = f"beamgauge.{name}", type_, packed
+        self.name, self._type, self._packed = PREFIX + name, type_, packed
 
     def write(self, feature: FeatureNameStatistics, value: T) -> None:
         stat = feature.custom_stats.add(name=self.name)
@@ -26,7 +30,8 @@ class CustomStat(Generic[T]):
         elif self._packed:
             stat.any.Pack(BytesValue(value=to_msgpack(value)))
         else:
-            stat.str = to_json(value, sort_keys=True).decode()  # Else in the order of merging.
+            # Unsorted, the keys would be in the order in which workers were merged.
+            stat.str = to_json(value, sort_keys=True).decode()
 
     def read(self, feature: FeatureNameStatistics) -> T | None:
         stat: Any = next((stat for stat in feature.custom_stats if stat.name == self.name), None)
@@ -38,26 +43,21 @@ class CustomStat(Generic[T]):
 
 
 class Points(Struct):
-    """Ascending numbers, each with the weight of the values above the last and up to itself."""
+    """A Distribution, as it is stored."""
 
     integral: bool
-    exact: bool  # Whether these are all the finite values that there are.
+    exact: bool
     values: bytes  # Little-endian int64 or float64.
     weights: bytes
 
-    def arrays(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.frombuffer(self.values, "<i8" if self.integral else "<f8"), np.frombuffer(
-            self.weights
-        )
+    @classmethod
+    def of(cls, distribution: Distribution) -> Self:
+        values, weights, exact = distribution
+        return cls(values.dtype.kind == "i", exact, values.tobytes(), weights.tobytes())
 
-
-class Variant(Struct):
-    """One of the kinds, or depths of nesting, that a feature has."""
-
-    kind: str
-    depth: int
-    count: int
-    first: Location | None
+    def distribution(self) -> Distribution:
+        values = np.frombuffer(self.values, "<i8" if self.integral else "<f8")
+        return Distribution(values, np.frombuffer(self.weights), self.exact)
 
 
 class Extremes(Struct):
@@ -79,3 +79,4 @@ WEIGHTED_COUNTS = CustomStat("weighted_frequencies", list[tuple[float, bytes]], 
 LONGEST_VALUE = CustomStat("max_num_bytes", float)
 SAMPLE_RATE = CustomStat("sample_rate", float)  # Of the data set, so only on its first feature.
 VARIANTS = CustomStat("kinds", list[Variant])
+VIOLATIONS = CustomStat("violations", dict[str, Violations])

@@ -1,7 +1,7 @@
 import pytest
 
 from beamgauge import DataError
-from beamgauge.summaries.joining import join_statistics
+from beamgauge.summaries.messages.joining import join_statistics
 from support.records import example
 from support.schemas import statistics_of
 

@@ -1,9 +1,9 @@
 """A table's column is INT on a day when all its numbers are whole. They pass as FLOAT too."""
 
+from ..accumulators.accumulator import EVERYTHING, Group, Subject
+from ..accumulators.features.first_seen import FirstSeen
 from ..core.kinds import Kind
 from ..core.schema_index import SchemaIndex, kind_of
-from .accumulator import EVERYTHING, Group, Subject
-from .features.first_seen import FirstSeen
 
 
 def widened(groups: dict[Subject, Group], schema: SchemaIndex) -> dict[Subject, Group]:

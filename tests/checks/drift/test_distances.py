@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 
 from beamgauge.checks.drift.bins import Bins
-from beamgauge.checks.drift.metrics import COUNT_DIFFERENCE, JENSEN_SHANNON, L_INFINITY, Comparison
+from beamgauge.checks.drift.distances import (
+    COUNT_DIFFERENCE,
+    JENSEN_SHANNON,
+    L_INFINITY,
+    Comparison,
+)
 
 LEVEL, DEALS = 0.02, 600
 

@@ -1,20 +1,17 @@
-"""Quantiles and histograms of ascending values with weights."""
+"""Distributions as the histograms of a statistics message."""
 
 import numpy as np
 from tensorflow_metadata.proto.v0.statistics_pb2 import Histogram
 
-
-def quantile_indices(cumulative: np.ndarray, parts: int) -> np.ndarray:
-    """Where each of the `parts` + 1 quantiles is. At a tie between two values, the upper one."""
-    ranks = np.arange(parts + 1) * cumulative[-1] / parts
-    return np.minimum(cumulative.searchsorted(ranks, "right"), len(cumulative) - 1)
+from ..distribution import Distribution, quantile_indices
 
 
-def equal_mass(histogram: Histogram, values: np.ndarray, weights: np.ndarray, buckets: int) -> None:
+def equal_mass(histogram: Histogram, distribution: Distribution, buckets: int) -> None:
     """Each bucket holds what is above its low value, up to its high one.
 
     A value that is the high of several buckets is shared evenly among them.
     """
+    values, weights, _ = distribution
     histogram.type = Histogram.QUANTILES
     if len(values) == 1:  # The lengths of most features.
         edges, counts = [float(values[0])] * (buckets + 1), [float(weights[0]) / buckets] * buckets
@@ -28,10 +25,9 @@ def equal_mass(histogram: Histogram, values: np.ndarray, weights: np.ndarray, bu
     _fill(histogram, edges, counts)
 
 
-def equal_width(
-    histogram: Histogram, values: np.ndarray, weights: np.ndarray, buckets: int
-) -> None:
+def equal_width(histogram: Histogram, distribution: Distribution, buckets: int) -> None:
     """A bucket holds its low value, and what is below its high one. The last holds both."""
+    values, weights, _ = distribution
     low, high = values[0].item(), values[-1].item()
     if low == high:
         return _fill(histogram, [low, high], [weights.sum()])
@@ -51,18 +47,9 @@ def _fill(histogram: Histogram, edges: list[float], counts: list[float]) -> None
         add(low_value=low, high_value=high, sample_count=count)
 
 
-def anchored(
-    values: np.ndarray, weights: np.ndarray, extremes: tuple[float, float], total: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """An approximate summary, made to agree with the exact extremes and total weight."""
-    weights = weights * (total / weights.sum())
-    low, high = extremes
-    if low < values[0]:
-        share = min(1, weights[0] / 2)
-        values = np.concatenate([[low], values])
-        weights = np.concatenate([[share, weights[0] - share], weights[1:]])
-    if high > values[-1]:
-        share = min(1, weights[-1] / 2)
-        values = np.concatenate([values, [high]])
-        weights = np.concatenate([weights[:-1], [weights[-1] - share, share]])
-    return values, weights
+def lengths_in(histogram: Histogram) -> Distribution | None:
+    """The lengths of lists, as far as the edges of their buckets of equal mass tell."""
+    if not (buckets := histogram.buckets):
+        return None
+    edges = np.array([buckets[0].low_value, *(bucket.high_value for bucket in buckets)])
+    return Distribution(edges, np.ones(len(edges)), exact=False)

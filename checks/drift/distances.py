@@ -1,4 +1,4 @@
-"""Each metric's score, and the score that chance alone exceeds with a given probability.
+"""Each distance's score, and the score that chance alone exceeds with a given probability.
 
 Chance is that of a permutation test: pool both samples, and deal the values out again. It is
 worked out, not simulated.
@@ -43,8 +43,9 @@ class Comparison(NamedTuple):
         return np.where(is_whole, 1, np.ceil(self.pooled - _ROUNDING).clip(1))
 
 
-class Metric(NamedTuple):
+class Distance(NamedTuple):
     name: str  # Of a DriftSkewInfo.Measurement.Type.
+    words: str
     score: Callable[[Comparison], float]
     chance: Callable[[Comparison, float], float]
 
@@ -140,7 +141,7 @@ def _count_gap(comparison: Comparison) -> float:
 
 
 def _count_gap_by_chance(comparison: Comparison, level: float) -> float:
-    """This metric is meant to see a change in volume, so chance deals to either side alike."""
+    """This distance is meant to see a change in volume, so chance deals to either side alike."""
     pooled, draws = comparison.pooled, sum(comparison.draws)
     most, rivals = (
         (draws, 4) if comparison.bins.are_ranges else (pooled.max(), draws / pooled.max())
@@ -148,6 +149,13 @@ def _count_gap_by_chance(comparison: Comparison, level: float) -> float:
     return min(_deviations(level / rivals / 2) * math.sqrt(most) + 1, most) / draws
 
 
-JENSEN_SHANNON = Metric("JENSEN_SHANNON_DIVERGENCE", _divergence, _divergence_by_chance)
-L_INFINITY = Metric("L_INFTY", _share_gap, _share_gap_by_chance)
-COUNT_DIFFERENCE = Metric("NORMALIZED_ABSOLUTE_DIFFERENCE", _count_gap, _count_gap_by_chance)
+JENSEN_SHANNON = Distance(
+    "JENSEN_SHANNON_DIVERGENCE", "a Jensen-Shannon divergence", _divergence, _divergence_by_chance
+)
+L_INFINITY = Distance("L_INFTY", "an L-infinity distance", _share_gap, _share_gap_by_chance)
+COUNT_DIFFERENCE = Distance(
+    "NORMALIZED_ABSOLUTE_DIFFERENCE",
+    "a normalized absolute difference",
+    _count_gap,
+    _count_gap_by_chance,
+)

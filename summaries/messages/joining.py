@@ -7,9 +7,9 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import (
     DatasetFeatureStatisticsList,
 )
 
-from ..accumulators.accumulator import EVERYTHING
-from ..core.errors import DataError
-from ..core.paths import path_of
+from ...accumulators.accumulator import EVERYTHING
+from ...core.errors import DataError
+from ...core.paths import path_of
 
 _ADVICE = "statistics of different records cannot be merged, but their profiles can"
 
@@ -25,7 +25,7 @@ def join_statistics(parts: Iterable[DatasetFeatureStatisticsList]) -> DatasetFea
 
 
 def _join(whole: DatasetFeatureStatistics, part: DatasetFeatureStatistics) -> None:
-    where = f" in the slice {part.name!r}" * (part.name not in ("", EVERYTHING))
+    where = "" if part.name in ("", EVERYTHING) else f" in the slice {part.name!r}"
     if twice := set(map(path_of, whole.features)) & set(map(path_of, part.features)):
         raise DataError(f"feature {str(min(twice))!r} is there twice{where}: {_ADVICE}")
     if len(sizes := sorted({whole.num_examples, part.num_examples} - {0})) > 1:

@@ -1,0 +1,52 @@
+"""Numbers in ascending order, with their weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+MOST_POINTS = 256
+
+
+class Distribution(NamedTuple):
+    """Each value has the weight of the numbers above the value before it, and up to itself."""
+
+    values: np.ndarray
+    weights: np.ndarray
+    exact: bool  # Whether these are all the finite numbers that there are.
+
+    def quantiles(self, parts: int) -> np.ndarray:
+        """The least number, and the upper end of each of so many equal parts."""
+        return self.values[quantile_indices(self.weights.cumsum(), parts)]
+
+    def thinned(self) -> "Distribution":
+        """In few enough points to store and to draw."""
+        if len(self.values) <= MOST_POINTS:
+            return self
+        cumulative = self.weights.cumsum()
+        kept = quantile_indices(cumulative, MOST_POINTS)
+        kept = kept[np.append(True, kept[1:] != kept[:-1])]
+        weights = cumulative[kept]
+        weights[1:] -= cumulative[kept[:-1]]
+        return Distribution(self.values[kept], weights, exact=False)
+
+    def anchored(self, extremes: tuple[float, float], total: float) -> "Distribution":
+        """A sketch, made to agree with the exact extremes and the exact total weight."""
+        if self.exact:
+            return self
+        values, weights = self.values, self.weights * (total / self.weights.sum())
+        low, high = extremes
+        if low < values[0]:
+            share = min(1, weights[0] / 2)
+            values = np.concatenate([[low], values])
+            weights = np.concatenate([[share, weights[0] - share], weights[1:]])
+        if high > values[-1]:
+            share = min(1, weights[-1] / 2)
+            values = np.concatenate([values, [high]])
+            weights = np.concatenate([weights[:-1], [weights[-1] - share, share]])
+        return Distribution(values, weights, exact=False)
+
+
+def quantile_indices(cumulative: np.ndarray, parts: int) -> np.ndarray:
+    """Where each of the `parts` + 1 quantiles is. At a tie between two values, the upper one."""
+    ranks = np.arange(parts + 1) * cumulative[-1] / parts
+    return np.minimum(cumulative.searchsorted(ranks, "right"), len(cumulative) - 1)

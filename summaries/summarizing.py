@@ -1,0 +1,188 @@
+"""From a State to its Summary."""
+
+from collections import defaultdict
+from typing import TypeAlias
+
+from msgspec import structs
+
+from ..accumulators.accumulator import EVERYTHING, Group, Subject
+from ..accumulators.facts import Totals
+from ..accumulators.features.first_seen import FirstSeen
+from ..accumulators.features.semantic_domains import SemanticDomains
+from ..accumulators.features.shape import Shape
+from ..accumulators.features.strings import TextLengths
+from ..accumulators.generators import Generated
+from ..accumulators.state import State
+from ..accumulators.storage import blaming
+from ..accumulators.violations import RecordChecks, Violations
+from ..core.errors import DataError
+from ..core.kinds import NUMERIC, Kind
+from ..core.options import StatsOptions
+from ..core.paths import SEQUENCE, FeaturePath, feature_order
+from ..core.schema_index import SchemaIndex, kind_of
+from ..core.wording import count
+from .feature import FeatureSummary, Form, Variant
+from .messages.importing import add_message
+from .summary import Summary
+from .values import levels_of, numbers_of, text_of
+from .widening import widened
+
+Readings: TypeAlias = dict[Subject, Group]  # Of one feature in one slice.
+
+
+def summarize(state: State, options: StatsOptions) -> Summary:
+    """Unless the options hold a schema, a feature with values of two kinds is an error."""
+    with blaming(state.sources):
+        summarizer = _Summarizer(state, options)
+        whole = summarizer.summary(EVERYTHING)
+        whole.slices = {name: summarizer.summary(name) for name in sorted(state.slices)}
+    whole.read_log, whole.sources = state.read_log, frozenset(state.sources)
+    return whole
+
+
+class _Summarizer:
+    def __init__(self, state: State, options: StatsOptions) -> None:
+        self.settings, self.options = state.settings, options
+        self.schema = SchemaIndex(options.schema)
+        self.groups = widened(state.groups, self.schema)
+        self.readings: dict[tuple[str, FeaturePath], Readings] = defaultdict(dict)
+        self.checks: dict[FeaturePath, RecordChecks] = {}
+        for subject, group in self.groups.items():
+            if subject.depth:
+                self.readings[subject.slice, subject.path][subject] = group
+            elif subject.slice == EVERYTHING and RecordChecks.section in group:
+                self.checks[subject.path] = group[RecordChecks.section]
+        paths = sorted({path for _, path in self.readings}, key=feature_order)
+        # Decided on all records, so that a feature has one type in every slice.
+        self.forms = {path: self._form(self.readings[EVERYTHING, path]) for path in paths}
+
+    def _form(self, readings: Readings) -> tuple[Subject, Form]:
+        """The reading that speaks for a feature, and how its values are described."""
+        variants = _variants(readings)
+        if not variants:
+            return min(readings), "strings"
+        path = variants[0].path
+        if len(variants) > 1 and self.options.schema is None:
+            raise DataError(_conflict(path, readings))
+        declared = kind_of(self.schema.features[path]) if path in self.schema.features else None
+        main = max(variants, key=lambda s: (s.kind == declared, _shape(readings[s]).tally.count))
+        if main.kind == Kind.STRUCT:
+            return main, "struct"
+        if main.kind in NUMERIC:
+            # Some of the merged profiles may not have counted the numbers as categories.
+            text = readings.get(main._replace(as_text=True), {}).get(TextLengths.section)
+            is_whole = text is not None and text.tally.count == _shape(readings[main]).items
+            return main, "strings" if is_whole else "numbers"
+        is_binary = self.schema.is_media(path) or readings[main][TextLengths.section].is_binary
+        return main, "bytes" if is_binary else "strings"
+
+    def summary(self, name: str) -> Summary:
+        totals = self._totals(name)
+        summary = Summary(
+            name=name if self.settings.slices else "",
+            is_slice=name != EVERYTHING,
+            records=totals.records,
+            weight=totals.weights.get(self.settings.weight_feature or "", 0),
+            checked={path: self._violations(name, path) for path in self.checks},
+            settings=self.settings,
+        )
+        for path, (main, form) in self.forms.items():
+            summary.features[path] = self._feature(main._replace(slice=name), form)
+        generated = self.groups.get(Subject(name), {}).get(Generated.section)
+        if generated and self.options.generators:
+            add_message(summary, generated.output(self.options.generators))
+        return summary
+
+    def _feature(self, main: Subject, form: Form) -> FeatureSummary:
+        readings = self.readings.get((main.slice, main.path), {})
+        feature = self._values(main, form, readings)
+        if self.settings.weight_of(main.path):
+            feature.weighted = self._values(main._replace(weighted=True), form, readings)
+        if (variants := _variants(readings)) != [main]:
+            feature.mixture = [_variant(subject, readings[subject]) for subject in variants]
+        if domains := readings.get(main, {}).get(SemanticDomains.section):
+            feature.detected = domains.detected(_shape(readings[main]).items)
+        return feature
+
+    def _values(self, subject: Subject, form: Form, readings: Readings) -> FeatureSummary:
+        """The feature by count, or by weight if the subject is weighted."""
+        flat, levels = levels_of(self._whole_shape(subject), self._parents(subject), subject)
+        feature = FeatureSummary(subject.path, subject.kind, form, flat, levels)
+        if subject.kind in NUMERIC and subject in readings:
+            feature.numbers = numbers_of(readings[subject])
+        text = subject._replace(as_text=True) if feature.is_categorical else subject
+        if form in ("strings", "bytes") and text in readings:
+            feature.text = text_of(readings[text], text, form, self.options)
+        return feature
+
+    def _totals(self, name: str) -> Totals:
+        return self.groups.get(Subject(name), {}).get(Totals.section) or Totals()
+
+    def _total(self, subject: Subject) -> float:
+        """The slice's records, or their weight."""
+        totals = self._totals(subject.slice)
+        if subject.weighted:
+            return totals.weights.get(self.settings.weight_of(subject.path) or "", 0)
+        return totals.records
+
+    def _whole_shape(self, subject: Subject) -> Shape:
+        """Of all the feature's kinds together."""
+        if (subject.path, subject.kind) == (SEQUENCE, Kind.STRUCT):
+            return Shape.of_scalars(self._total(subject))  # See Block.columns_at.
+        readings = self.readings.get((subject.slice, subject.path), {}).items()
+        shapes = [
+            _shape(group)
+            for reading, group in readings
+            if reading.weighted == subject.weighted and not reading.as_text
+        ]
+        if len(shapes) == 1:
+            return shapes[0]
+        whole = Shape(subject.depth)
+        for shape in shapes:
+            whole.merge(shape)
+        return whole
+
+    def _parents(self, subject: Subject) -> float:
+        """How often the feature could be present."""
+        if subject.path[:-1] in ((), SEQUENCE):
+            return self._total(subject)
+        return self._whole_shape(subject._replace(path=subject.path.parent(), depth=1)).items
+
+    def _violations(self, name: str, path: FeaturePath) -> dict[str, Violations]:
+        """A slice counts as checked only where all the records were."""
+        in_slice = self.groups.get(Subject(name, path), {}).get(RecordChecks.section)
+        found = in_slice.violations if in_slice else {}
+        records, all_records = self._totals(name).records, self._totals(EVERYTHING).records
+        return {
+            fingerprint: structs.replace(
+                found.get(fingerprint) or Violations(),
+                checked=records if checked == all_records else 0,
+            )
+            for fingerprint, checked in sorted(self.checks[path].checked.items())
+        }
+
+
+def _shape(group: Group) -> Shape:
+    return group[Shape.section]
+
+
+def _variants(readings: Readings) -> list[Subject]:
+    """A table's column that is all null has a type, but that counts only if nothing else does."""
+    typed = sorted(s for s in readings if s.kind and not (s.weighted or s.as_text))
+    return [s for s in typed if _shape(readings[s]).tally.count] or typed[:1]
+
+
+def _variant(subject: Subject, group: Group) -> Variant:
+    first = group.get(FirstSeen.section, FirstSeen()).location
+    return Variant(subject.kind.name, subject.depth, int(_shape(group).tally.count), first)
+
+
+def _conflict(path: FeaturePath, readings: Readings) -> str:
+    variants = [_variant(subject, readings[subject]) for subject in _variants(readings)]
+    depths_differ = len({variant.depth for variant in variants}) > 1
+    parts = []
+    for variant in sorted(variants, key=lambda variant: variant.count):
+        depth = f" nested {variant.depth} deep" if depths_differ else ""
+        first = f" (first at {variant.first})" if variant.first else ""
+        parts.append(f"{variant.kind}{depth} in {count(variant.count, 'record')}{first}")
+    return f"feature {str(path)!r} is {', but '.join(parts)}; with a schema, this is a finding"
