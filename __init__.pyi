@@ -43,6 +43,7 @@ from .dataspec.files import write_dataspec as write_dataspec
 from .dataspec.messages import DataSpecification as DataSpecification
 from .dataspec.messages import DataSpecificationGuide as DataSpecificationGuide
 from .pipelines.monitor import Monitor as Monitor
+from .pipelines.runners.packaging import stage_on_workers as stage_on_workers
 from .pipelines.statistics import generate_statistics_from_csv as generate_statistics_from_csv
 from .pipelines.statistics import (
     generate_statistics_from_tfrecord as generate_statistics_from_tfrecord,

@@ -15,7 +15,7 @@ import pyarrow as pa
 from beamgauge import ExampleEncoder, StatsOptions, write_records
 from beamgauge.core.progress import Reporter
 from beamgauge.jobs.job import Job
-from beamgauge.jobs.planning import Source
+from beamgauge.jobs.planning import Source, Workers
 from beamgauge.jobs.stages import run_in_threads
 from beamgauge.profiling.profiler import Profiler
 
@@ -48,7 +48,7 @@ def main() -> None:
         before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
         job = Job([Source([folder])], profiler, finish=print)
         tasks, read = (
-            run_in_threads(job.planning(1, Reporter()), job.start(), 1),
+            run_in_threads(job.planning(Workers(1), Reporter()), job.start(), 1),
             job.work(Reporter())[0],
         )
         parts = [len(part.parcel) for _, task in tasks for _, part in read.run([task])]

@@ -57,15 +57,18 @@ class Block:
         return None
 
     def take(self, rows: Indices) -> "Block":
-        if len(rows) and (np.diff(rows) == 1).all():
-            columns = [column.slice(int(rows[0]), int(rows[-1]) + 1) for column in self.columns]
+        if len(rows) and (np.diff(rows) == 1).all():  # A run of rows needs no copy.
+            first, end = int(rows[0]), int(rows[-1]) + 1
+            columns = [column.slice(first, end) for column in self.columns]
+            raw = self.raw.take(rows) if isinstance(self.raw, Records) else self.raw[first:end]
         else:
             columns = [column.take(rows, self.rows) for column in self.columns]
+            raw = self.take_raw(rows)
         return replace(
             self,
             rows=len(rows),
             columns=columns,
-            raw=self.take_raw(rows),
+            raw=raw,
             origins=self.origins and self.origins.take(rows),
         )
 

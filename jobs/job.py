@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from ..coders.blocks import Block
@@ -13,7 +14,7 @@ from ..core.parcels import Parcel, pack, spill, unpack
 from ..core.progress import Reporter
 from .aggregating import Aggregator, PartialStates, merged
 from .keys import Key, keyed_blocks
-from .planning import Assignment, Source, planning_stages, planning_start
+from .planning import Assignment, Source, Workers, planning_stages, planning_start
 from .stages import Addressed, Stage, run_in_threads
 
 # What a part is named if it is no collector's.
@@ -66,7 +67,7 @@ class Job:
     def start(self) -> list[Addressed]:
         return planning_start(self.sources, self.aggregator.selection)
 
-    def planning(self, workers: int, reporter: Reporter) -> list[Stage]:
+    def planning(self, workers: Workers, reporter: Reporter) -> list[Stage]:
         """From `start` to tasks."""
         return planning_stages(self.sources, workers, reporter)
 
@@ -93,7 +94,7 @@ class Job:
     def run_in_threads(self, threads: int) -> None:
         """Run it without Beam."""
         reporter = Reporter()
-        stages = [*self.planning(threads, reporter), *self.work(reporter)]
+        stages = [*self.planning(Workers(threads), reporter), *self.work(reporter)]
         run_in_threads(stages, self.start(), threads)
 
 
@@ -104,7 +105,7 @@ class _Part(NamedTuple):
 
 
 class Reader:
-    """One task's work on its blocks. It gives what the stages after reading take."""
+    """One worker's work on its blocks. It gives what the stages after reading take."""
 
     def __init__(
         self,
@@ -115,9 +116,8 @@ class Reader:
         is_partitioned: bool = False,
     ) -> None:
         self._states = PartialStates(aggregator)
-        self._collectors = {name: new() for name, new in collectors.items()}
-        for collector in self._collectors.values():
-            collector.start(tasks)
+        self._new_collectors, self._tasks = collectors, tasks
+        self._start_collectors()
         self._hand_on = (
             partial(_whole_states, staging) if is_partitioned else partial(_in_parts, aggregator)
         )
@@ -128,8 +128,21 @@ class Reader:
             yield from _collected(name, collector.add(key, checked))
         yield from self._hand_on(self._states.take_excess())
 
+    def next_task(self) -> Iterator[Addressed]:
+        """The states go on, so that there are fewer to merge. Collectors start anew."""
+        yield from self._close_collectors()
+        self._start_collectors()
+
     def close(self) -> Iterator[Addressed]:
         yield from self._hand_on(self._states.take_all())
+        yield from self._close_collectors()
+
+    def _start_collectors(self) -> None:
+        self._collectors = {name: new() for name, new in self._new_collectors.items()}
+        for collector in self._collectors.values():
+            collector.start(self._tasks)
+
+    def _close_collectors(self) -> Iterator[Addressed]:
         for name, collector in self._collectors.items():
             yield from _collected(name, collector.close())
 
@@ -137,11 +150,15 @@ class Reader:
 def _read(
     new_reader: Callable[..., Reader], reporter: Reporter, assignments: Iterable[Assignment]
 ) -> Iterator[Addressed]:
-    [assignment] = assignments
-    reader = new_reader(assignment.tasks, is_partitioned=bool(assignment.by))
-    for key, block in keyed_blocks(assignment.read(reporter), assignment.side, assignment.by):
-        yield from reader.add(key, block)
-    yield from reader.close()
+    in_order = sorted(assignments, key=attrgetter("number"))
+    for side, (first, *others) in groupby(in_order, attrgetter("side")):
+        reader = new_reader(first.tasks, is_partitioned=bool(first.by))
+        for assignment in first, *others:
+            if assignment is not first:
+                yield from reader.next_task()
+            for key, block in keyed_blocks(assignment.read(reporter), side, assignment.by):
+                yield from reader.add(key, block)
+        yield from reader.close()
 
 
 def _in_parts(aggregator: Aggregator, states: list[tuple[Key, Any]]) -> Iterator[Addressed]:

@@ -32,14 +32,27 @@ class Source:
     by: Partitioning | None = None
 
 
+@dataclass(frozen=True)
+class Workers:
+    """How many read at once. Where they are fixed, each gets all its tasks in one call."""
+
+    count: int
+    are_fixed: bool = True
+
+
 class Assignment(NamedTuple):
     """A task, with its place in the plan and what gives its records their keys."""
 
     number: int
     tasks: int  # In the whole job. Every number is less.
+    readers: int  # How many calls share those.
     task: Task
     side: str
     by: Partitioning | None
+
+    @property
+    def address(self) -> int:
+        return self.number % self.readers
 
     def read(self, reporter: Reporter) -> Iterator[Block]:
         for block in self.task.format.read(self.task.pieces):
@@ -64,8 +77,8 @@ def planning_start(sources: Sequence[Source], wanted: Selection) -> list[Address
     ]
 
 
-def planning_stages(sources: Sequence[Source], workers: int, reporter: Reporter) -> list[Stage]:
-    """They give Assignments by number. A format that is named spares some of the stages."""
+def planning_stages(sources: Sequence[Source], workers: Workers, reporter: Reporter) -> list[Stage]:
+    """They give Assignments. A format that is named spares some of the stages."""
     formats = {source.options.format for source in sources}
     if "auto" in formats:
         stages = [Stage("List", _list_in_shares), Stage("TellFormats", _tell_formats)]
@@ -97,7 +110,9 @@ def _tell_formats(listings: Iterable[_Listing]) -> Iterator[Addressed]:
         yield _TOGETHER, listing._replace(formats=formats)
 
 
-def _plan(workers: int, reporter: Reporter, listings: Iterable[_Listing]) -> Iterator[Addressed]:
+def _plan(
+    workers: Workers, reporter: Reporter, listings: Iterable[_Listing]
+) -> Iterator[Addressed]:
     by_side = defaultdict(list)
     for listing in listings:
         by_side[listing.source.side].append(listing)
@@ -107,18 +122,20 @@ def _plan(workers: int, reporter: Reporter, listings: Iterable[_Listing]) -> Ite
         found = sorted(file for listing in of_side for file in listing.files)
         formats = [pair for listing in of_side for pair in listing.formats]
         format_ = choose_format(found, source.options, selection, formats)
-        planned += [(task, source) for task in plan(format_, found, workers)]
+        planned += [(task, source) for task in plan(format_, found, workers.count)]
     reporter.expect(sum(piece.file.size for task, _ in planned for piece in task.pieces))
     # Each piece that a task is cut into gets a number of its own.
     *numbers, tasks = accumulate((task.parts for task, _ in planned), initial=0)
+    readers = workers.count if workers.are_fixed else tasks
     for number, (task, source) in zip(numbers, planned, strict=True):
-        yield number, Assignment(number, tasks, task, source.side, source.by)
+        yield number, Assignment(number, tasks, readers, task, source.side, source.by)
 
 
 def _cut(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
     for whole in assignments:
         for number, task in enumerate(whole.task.cut(), whole.number):
-            yield number, whole._replace(number=number, task=task)
+            piece = whole._replace(number=number, task=task)
+            yield piece.address, piece
 
 
 def _look(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
@@ -136,4 +153,4 @@ def _settle_types(looked: Iterable[tuple[Assignment, Look]]) -> Iterator[Address
         if side not in formats:
             look = merge_looks(look for other, look in in_order if other.side == side)
             formats[side] = task.format.settled(look)
-        yield assignment.number, assignment._replace(task=replace(task, format=formats[side]))
+        yield assignment.address, assignment._replace(task=replace(task, format=formats[side]))

@@ -6,6 +6,7 @@ __getattr__, __all__ = lazily(
     __name__,
     {
         ".monitor": "Monitor",
+        ".runners.packaging": "stage_on_workers",
         ".statistics": "generate_statistics_from_csv generate_statistics_from_tfrecord",
     },
 )

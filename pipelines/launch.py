@@ -7,13 +7,15 @@ import signal
 import sys
 import tempfile
 import threading
+import time
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import BeamgaugeError, OptionError
-from . import staging
-from .runners import RunOptions
+from .runners import RunOptions, flink
+from .runners.packaging import stage_on_workers
 
 if TYPE_CHECKING:
     from ..jobs.job import Job
@@ -32,65 +34,102 @@ def configure_filesystems(run: RunOptions, beam_flags: list[str]) -> None:
 
 def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Iterable[str]) -> bool:
     """Run a job whose workers use `paths`. Gives whether there are results."""
+    _import_beam()
+    return run_job_with(job, run, run.pipeline_options(beam_flags, paths))
 
-    def build(pipeline: Any) -> None:
-        from ..transforms.stages import RunJob
 
-        _ = pipeline | RunJob(job)
+def run_job_with(job: "Job", run: RunOptions, options: Any) -> bool:
+    """As `launch_job`, with Beam's options ready. They may be changed."""
+    from ..transforms.stages import RunJob
 
-    return launch(build, run, beam_flags, paths)
+    with ExitStack() as stack:
+        reporter = None
+        if run.engine == "dask":
+            from .runners import dask
+
+            with _stoppable():
+                reporter = stack.enter_context(dask.cluster(options, run.workers))
+        return _run(lambda pipeline: pipeline | RunJob(job, reporter), run, options)
 
 
 def launch(
-    build: Callable[[Any], None], run: RunOptions, beam_flags: list[str], paths: Iterable[str] = ()
+    build: Callable[[Any], Any], run: RunOptions, beam_flags: list[str], paths: Iterable[str] = ()
 ) -> bool:
     """Build a pipeline whose workers use `paths`, and run it. Gives whether there are results."""
-    beam = _import_beam()
-    options = run.pipeline_options(beam_flags, paths)
-    settings = options.get_all_options(retain_unknown_options=True)
+    if run.engine == "dask":
+        raise OptionError("this pipeline needs more of Beam than DaskRunner has")
+    _import_beam()
+    return _run(build, run, run.pipeline_options(beam_flags, paths))
+
+
+def _run(build: Callable[[Any], Any], run: RunOptions, options: Any) -> bool:
+    if run.is_local:
+        with _plain_errors(), _stoppable():
+            _built(build, options).run().wait_until_finish()
+        return True
     with ExitStack() as cleanup:
-        if not run.is_local and staging.is_needed(settings):
-            folder = cleanup.enter_context(tempfile.TemporaryDirectory())
-            setup = options.view_as(beam.options.pipeline_options.SetupOptions)
-            setup.extra_packages = [staging.source_package(folder)]
-        try:
-            pipeline = beam.Pipeline(options=options)
-        except (ValueError, ImportError) as error:
-            raise OptionError(" ".join(str(error).split())) from None
-        if run.is_local:
-            with _plain_errors(), _stoppable():
-                build(pipeline)
-                pipeline.run().wait_until_finish()
-            return True
-        build(pipeline)
+        if run.engine != "dask":
+            stage_on_workers(options, cleanup.enter_context(tempfile.TemporaryDirectory()))
+        settings, began = _named(options), time.time()
+        pipeline = _built(build, options)
         cleanup.enter_context(_warnings_shown())
         _stop_job_server(pipeline.runner, cleanup)
         with _plain_errors(run.runner):
             with _stoppable():
                 job = pipeline.run()
+            if run.engine == "dask":
+                cleanup.callback(job.client.close)
             if any(settings[name] for name in _SUBMIT_NOTHING):
                 return False
             if run.engine == "dataflow":
                 print(f"Submitted job {job.job_id()}", file=sys.stderr)
             if run.no_wait:
                 return False
-            _wait(job)
+            try:
+                with _stoppable():  # Anew, for Beam has put in a handler that abandons the job.
+                    state = job.wait_until_finish()
+            except Stopped:
+                raise Stopped(f"stopped, {_cancel(job, run, settings, began)}") from None
+        if state != "DONE":
+            raise BeamgaugeError(f"the job ended in the state {state}")
         return True
 
 
-def _wait(job: Any) -> None:
+def _built(build: Callable[[Any], Any], options: Any) -> Any:
+    import apache_beam as beam
+
     try:
-        with _stoppable():  # Anew, for Beam has put in a handler that would abandon the job.
-            state = job.wait_until_finish()
-    except _Stopped:
+        pipeline = beam.Pipeline(options=options)
+    except (ValueError, ImportError) as error:
+        raise OptionError(" ".join(str(error).split())) from None
+    build(pipeline)
+    return pipeline
+
+
+def _named(options: Any) -> dict[str, Any]:
+    """The settings, once the job has a name by which it can be found on its cluster."""
+    from apache_beam.options.pipeline_options import GoogleCloudOptions
+
+    naming = options.view_as(GoogleCloudOptions)
+    naming.job_name = naming.job_name or f"beamgauge-{uuid.uuid4().hex[:12]}"
+    return options.get_all_options(retain_unknown_options=True)
+
+
+def _cancel(job: Any, run: RunOptions, settings: dict[str, Any], began: float) -> str:
+    """Cancel the job, and say what is known to have come of that."""
+    master, name = settings["flink_master"], settings["job_name"]
+    if run.engine in ("flink", "portable") and flink.is_cluster(master):
+        if not flink.cancel(master, name, began):
+            return f"but the job {name} may still run: cancel it on Flink at {master}"
+    else:
         job.cancel()
-        raise BeamgaugeError("stopped, and the job is cancelled") from None
-    if state != "DONE":
-        raise BeamgaugeError(f"the job ended in the state {state}")
+        if settings["job_endpoint"] and run.engine != "prism":
+            return f"and its job server was asked to cancel the job {name}, which may still run"
+    return "and the job is cancelled"
 
 
-class _Stopped(BeamgaugeError):
-    pass
+class Stopped(BeamgaugeError):
+    """By Ctrl-C or SIGTERM."""
 
 
 @contextmanager
@@ -104,7 +143,7 @@ def _stoppable() -> Iterator[None]:
         try:
             yield
         except KeyboardInterrupt:
-            raise _Stopped("stopped") from None
+            raise Stopped("stopped") from None
 
 
 @contextmanager

@@ -52,8 +52,8 @@ def run_job(run: Run, given: Arguments) -> int:
     runner = given.get(RunOptions)
 
     with (
-        drafting(run) if runner.is_local else nullcontext(),
-        progress_bar() if runner.is_local and not given.get(Display).quiet else nullcontext(),
+        drafting(run) if runner.is_attended else nullcontext(),
+        progress_bar() if runner.is_attended and not given.get(Display).quiet else nullcontext(),
     ):
         paths = [*run.paths_read, run.output]
         finished = launch_job(results_job(run), runner, given.beam_flags, paths)

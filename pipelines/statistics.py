@@ -21,7 +21,8 @@ from ..jobs.planning import Source
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
-from .runners import RunOptions, keep_one_worker, usable_cores
+from .launch import Stopped, run_job_with
+from .runners import RunOptions, usable_cores
 
 # Where Beam's CompressionTypes are named otherwise than ours.
 _COMPRESSIONS = {"uncompressed": "none", "deflate": "zlib"}
@@ -65,18 +66,17 @@ def _generate(
     options: StatsOptions | None,
     pipeline_options: Any,
 ) -> DatasetFeatureStatisticsList:
-    import apache_beam as beam
-
-    from ..transforms.stages import RunJob
-
     profiler = Profiler(options or StatsOptions())
-    pipeline_options = _with_runner(pipeline_options, has_output=output_path is not None)
+    run, pipeline_options = _with_runner(pipeline_options, has_output=output_path is not None)
     files.find([pattern])  # To fail before the job, not in it.
     with tempfile.TemporaryDirectory() as scratch, _no_word_about_threads():
         output = os.fspath(output_path or os.path.join(scratch, "statistics"))
         write = partial(_write_statistics, profiler.options, output)
-        with beam.Pipeline(options=pipeline_options) as pipeline:
-            _ = pipeline | RunJob(Job([Source([os.fspath(pattern)], reading)], profiler, write))
+        job = Job([Source([os.fspath(pattern)], reading)], profiler, write)
+        try:
+            run_job_with(job, run, pipeline_options)
+        except Stopped as stopped:  # A program must not take Ctrl-C for an error in its data.
+            raise KeyboardInterrupt(str(stopped)) from None
         return load_statistics(output)
 
 
@@ -85,19 +85,24 @@ def _write_statistics(options: StatsOptions, path: str, data: DataSet) -> None:
     write_records(path, [statistics.SerializeToString(deterministic=True)])
 
 
-def _with_runner(given: Any, has_output: bool) -> Any:
+def _with_runner(given: Any, has_output: bool) -> tuple[RunOptions, Any]:
     """Beam's default runner would download Prism, so the local one is named."""
     from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
 
     options = PipelineOptions([]) if given is None else copy.deepcopy(given)
-    chosen = options.get_all_options(True, add_extra_args_fn=keep_one_worker)
-    if RunOptions(runner=chosen.get("runner", "DirectRunner")).is_local:
+    chosen = options.get_all_options(
+        # Beam would take one worker, its default, for no choice.
+        True,
+        add_extra_args_fn=lambda parser: parser.set_defaults(direct_num_workers=None),
+    )
+    run = RunOptions(runner=chosen.get("runner", "DirectRunner"))
+    if run.is_local:
         options.view_as(StandardOptions).runner = "FnApiRunner"
         workers = chosen.get("direct_num_workers", usable_cores())
         options.view_as(DirectOptions).direct_num_workers = workers
     elif not has_output:
         raise OptionError(f"{chosen['runner']} needs an output_path that its workers can write")
-    return options
+    return run, options
 
 
 @contextmanager

@@ -25,6 +25,8 @@ class InferDataSpec(Transform):
     _: KW_ONLY
     label_name: str | None = None
 
+    _suits_dask = True
+
     def expand(self, batches: beam.PCollection[pa.RecordBatch]) -> beam.PCollection:
         if not batches.windowing.is_default():
             raise OptionError("a dataspec is of a whole data set: it needs the global window")

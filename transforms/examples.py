@@ -18,6 +18,7 @@ class DecodeExamples(Transform):
     """Serialized Examples to RecordBatches, none of which spans two windows."""
 
     _decoder: ClassVar[type] = examples.ExampleDecoder
+    _suits_dask = True
 
     schema: Schema | Deferred | None = None
     _: KW_ONLY
@@ -43,6 +44,7 @@ class EncodeExamples(Transform):
     """RecordBatches to a serialized Example for each row."""
 
     _encoder: ClassVar[type] = examples.ExampleEncoder
+    _suits_dask = True
 
     def expand(self, batches: beam.PCollection[pa.RecordBatch]) -> beam.PCollection[bytes]:
         encode = self._attempt(_encode, self._encoder(), self._lenient)

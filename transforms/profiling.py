@@ -19,6 +19,7 @@ from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 from .accumulating import Accumulate
 from .batching import BatchRecords, RecordList
+from .elements import LargeElementCoder
 from .transform import Deferred, Transform, derived, tally
 
 # Its options may hold users' lambdas, which Beam's usual pickling of elements refuses.
@@ -29,30 +30,28 @@ class ProfileCombineFn(beam.CombineFn):
     """Combines RecordBatches into a Profile, for use with CombinePerKey and its like."""
 
     def __init__(self, options: StatsOptions | None = None) -> None:
-        self._own_profiler = Profiler(options or StatsOptions())
-
-    def _profiler(self, side: tuple[Profiler, ...]) -> Profiler:
-        """ComputeProfile passes its profiler to each method, since that may be a side input."""
-        return side[0] if side else self._own_profiler
+        self._profiler = Profiler(options or StatsOptions())
 
     def create_accumulator(self, *args: Any) -> State:
-        return self._profiler(args).new_state()
+        return self._profiler.new_state()
 
     def add_input(self, state: State, rows: Any, *args: Any) -> State:
-        profiler = self._profiler(args)
-        selection = profiler.selection
+        selection = self._profiler.selection
         for block in [rows] if isinstance(rows, Block) else blocks_of_batch(rows, selection):
-            profiler.add(state, block)
+            self._profiler.add(state, block)
         return state
 
     def merge_accumulators(self, states: Iterable[State], *args: Any) -> State:
-        total = self.create_accumulator(*args)
+        total = self._profiler.new_state()
         for state in states:
             total.absorb(state, copy=True)
         return total
 
     def extract_output(self, state: State, *args: Any) -> Profile:
-        return Profile(self._profiler(args).verify(state))
+        return Profile(self._profiler.verify(state))
+
+    def get_accumulator_coder(self) -> beam.coders.Coder:
+        return LargeElementCoder()
 
 
 class _Profiling(Transform):
@@ -61,6 +60,8 @@ class _Profiling(Transform):
     options: StatsOptions | None = None
     _: KW_ONLY
     schema: Schema | Deferred | None = None
+
+    _suits_dask = True
 
     def _profile(self, rows: beam.PCollection) -> tuple[beam.PCollection, Any]:
         """The profiles, and their profiler as an argument of a ParDo."""
@@ -78,12 +79,8 @@ class _Profiling(Transform):
             | "BatchRecords" >> beam.ParDo(BatchRecords(options.desired_batch_size))
             | "ToBlocks" >> self._attempt(_blocks, profiler, self._lenient).with_output_types(Block)
         )
-        if rows.windowing.is_default():
-            state = blocks | "Accumulate" >> Accumulate(profiler).with_output_types(State)
-            return state | "ToProfile" >> beam.Map(Profile).with_output_types(Profile), profiler
-        # Merging in two levels would count twice under an accumulating trigger.
-        combine = beam.CombineGlobally(ProfileCombineFn(), profiler).without_defaults()
-        return blocks | "Combine" >> combine, profiler
+        states = blocks | "Accumulate" >> Accumulate(profiler).with_output_types(State)
+        return states | "ToProfile" >> beam.Map(Profile).with_output_types(Profile), profiler
 
 
 class ComputeProfile(_Profiling):

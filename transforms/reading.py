@@ -15,7 +15,7 @@ from ..core.files import PathName
 from ..core.options import ReadOptions, Selection
 from ..jobs.planning import Assignment, Source, planning_stages, planning_start
 from .batching import check_batch_size
-from .stages import CountingReporter, keyed, parallelism, shuffled_through
+from .stages import CountingReporter, for_each_key, keyed, shuffled_through, workers_of
 from .transform import Deferred, Transform, derived, side_input
 
 
@@ -73,24 +73,21 @@ class _ReadBlocks(beam.PTransform):
         )
 
     def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection[Block]:
-        sources, workers = self._sources, parallelism(begin.pipeline)
+        sources, workers = self._sources, workers_of(begin.pipeline)
         start = beam.FlatMap(_start, sources, self._selection)
         started = (
             begin
             | "Once" >> beam.Create([None])
             | "Start" >> start.with_output_types(tuple[Any, Any])
         )
-        return (
-            shuffled_through(started, planning_stages(sources, workers, CountingReporter()))
-            | "ToRead" >> beam.GroupByKey()
-            | "Read" >> beam.FlatMapTuple(_read).with_output_types(Block)
-        )
+        tasks = shuffled_through(started, planning_stages(sources, workers, CountingReporter()))
+        return for_each_key(tasks, "Read", _read, Block)
 
 
 def _start(_: None, sources: list[Source], selection: Any) -> Iterator[Any]:
     return map(keyed, planning_start(sources, selection))
 
 
-def _read(_: int, assignments: Iterable[Assignment]) -> Iterator[Block]:
+def _read(assignments: Iterable[Assignment]) -> Iterator[Block]:
     for assignment in assignments:
         yield from assignment.read(CountingReporter())

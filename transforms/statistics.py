@@ -27,6 +27,8 @@ class InferSchema(Transform):
     max_string_domain_size: int = 100
     schema_transformations: Sequence[Callable[..., Schema]] | None = None
 
+    _suits_dask = True
+
     def expand(self, summaries: beam.PCollection[ProfileOrStatistics]) -> beam.PCollection[Schema]:
         settings = (
             self.infer_feature_shape,

@@ -21,6 +21,8 @@ class ToTensors(Transform):
     schema: Schema | Deferred
     names: Iterable[str] | None = None
 
+    _suits_dask = True
+
     def expand(self, batches: beam.PCollection[pa.RecordBatch]) -> beam.PCollection[dict[str, Any]]:
         names = self.names if isinstance(self.names, str | None) else list(self.names)
         adapter = derived("MakeAdapter", partial(TensorAdapter, names=names), self.schema)

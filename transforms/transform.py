@@ -5,6 +5,7 @@ import os
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
 from types import NoneType
 from typing import Any, NoReturn, Self, TypeAlias, dataclass_transform, get_args
 
@@ -34,9 +35,13 @@ class Transform(beam.PTransform):
     """Each subclass is a dataclass, whose fields are its arguments and its display data."""
 
     _error_handler = None
+    # DaskRunner mixes a step's outputs, ignores windows and drops all sinks but one, with no word.
+    _suits_dask = False
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, eq=False, repr=False)
+        if "expand" in vars(cls):
+            cls.expand = _refusing_dask(cls.expand)
 
     def __post_init__(self) -> None:
         """Refuse, say, a path for a schema now, and not on a worker when the rest has run."""
@@ -69,6 +74,20 @@ class Transform(beam.PTransform):
     def _map(self, convert: Callable[..., Any], *arguments: Any, **named: Any) -> "_Attempt":
         """A Map. An element that fails goes to the error handler, or else stops the job."""
         return self._attempt(_convert_whole, convert, self._lenient, *arguments, **named)
+
+
+def _refusing_dask(expand: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(expand)
+    def checked(self: Transform, inputs: Any) -> Any:
+        if isinstance(inputs, beam.pvalue.PValue) and is_on_dask(inputs.pipeline):
+            name = type(self).__name__
+            if not self._suits_dask:
+                raise OptionError(f"{name} needs more of Beam than DaskRunner has")
+            if self._lenient or not inputs.windowing.is_default():
+                raise OptionError(f"on DaskRunner, {name} cannot have windows or an error handler")
+        return expand(self, inputs)
+
+    return checked
 
 
 class _Attempt(beam.PTransform):
@@ -105,6 +124,10 @@ def _divert(element: Any, convert: Any, is_handled: bool, *arguments: Any, **nam
             yield beam.TaggedOutput("errors", (culprit, why))
         else:
             LOGGER.warning("set aside: %s", error)
+
+
+def is_on_dask(pipeline: beam.Pipeline) -> bool:
+    return type(pipeline.runner).__name__ == "DaskRunner"
 
 
 def tally(verb: str, records: int, size: int) -> None:

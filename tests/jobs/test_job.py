@@ -10,7 +10,7 @@ from beamgauge.core.progress import Reporter
 from beamgauge.jobs import aggregating
 from beamgauge.jobs.job import Collector, Job
 from beamgauge.jobs.keys import Key, Partitioning
-from beamgauge.jobs.planning import Source
+from beamgauge.jobs.planning import Source, Workers
 from beamgauge.jobs.stages import run_in_threads
 from beamgauge.profiling.profiler import Profiler
 from beamgauge.transforms.stages import RunJob
@@ -77,7 +77,7 @@ def test_the_states_of_partitions_leave_the_worker_and_only_names_are_shuffled(
     job = Job([Source([folder], by=Partitioning("day"))], profiler, print, staging=str(tmp_path))
     read, merge, _ = job.work(Reporter())
     for stages in [read], [read, merge]:
-        shuffled = run_in_threads([*job.planning(1, Reporter()), *stages], job.start(), 1)
+        shuffled = run_in_threads([*job.planning(Workers(1), Reporter()), *stages], job.start(), 1)
         assert {type(part.parcel) for _, part in shuffled} == {Spilled}
     assert max(held) == 2
 
@@ -97,3 +97,16 @@ def test_a_collector_merges_by_number_and_chooses_the_key(folder, tmp_path):
         tmp_path, sources, lambda data: data.collected["rows"], collectors={"rows": RowsByParity}
     )
     assert found == {Key("one"): [400, 400], Key("two"): []}
+
+
+def test_a_worker_with_many_tasks_hands_on_one_state(folder, monkeypatch):
+    monkeypatch.setattr("beamgauge.coders.formats.planning._LARGEST_TASK", 1000)
+    job = Job([Source([folder])], Profiler(OPTIONS), print)
+
+    def records_in_each_state(workers):
+        stages = [*job.planning(workers, Reporter()), job.work(Reporter())[0]]
+        parts = [unpack(part.parcel) for _, part in run_in_threads(stages, job.start(), 1)]
+        return [part.records for part in parts if part.records]
+
+    assert records_in_each_state(Workers(1)) == [600]
+    assert records_in_each_state(Workers(1, are_fixed=False)) == [200] * 3

@@ -33,7 +33,7 @@ def test_options_reach_the_job_and_stay_as_they_were(tmp_path):
 @pytest.mark.parametrize(("flags", "workers"), [([], 3), (["--direct_num_workers=1"], 1)])
 def test_every_core_is_used_unless_the_options_say_otherwise(flags, workers, monkeypatch):
     monkeypatch.setattr("beamgauge.pipelines.statistics.usable_cores", lambda: 3)
-    options = _with_runner(PipelineOptions(flags), has_output=False)
+    _, options = _with_runner(PipelineOptions(flags), has_output=False)
     assert options.get_all_options()["direct_num_workers"] == workers
 
 

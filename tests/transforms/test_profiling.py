@@ -15,6 +15,7 @@ from beamgauge import (
     StatsOptions,
     validate,
 )
+from beamgauge.core.parcels import unpack
 from support.pipelines import batch, counters, seen, streaming
 from support.records import example
 from support.schemas import kinds, schema_of, statistics_of
@@ -105,6 +106,42 @@ def test_each_pane_of_each_window_has_its_own_statistics():
     assert summary("sliding") == [(-10, 0, 2, 2), (0, 0, 4, 11), (10, 0, 1, 11)]
     assert summary("accumulating") == [(0, 0, 2, 2), (0, 1, 3, 3), (10, 0, 1, 11)]
     assert summary("discarding") == [(0, 0, 2, 2), (0, 1, 1, 3), (10, 0, 1, 11)]
+
+
+def test_a_window_is_accumulated_before_the_shuffle_and_crosses_it_in_pieces(monkeypatch):
+    """Flink lifts no combiner in a stream, and Dataflow limits the size of an element."""
+
+    def shuffled():
+        with batch() as p:
+            records = p | beam.Create(RECORDS) | beam.Map(TimestampedValue, 0)
+            batches = records | beam.WindowInto(FixedWindows(10)) | DecodeExamples(batch_size=4)
+            profiles = batches | "Profile" >> ComputeProfile()
+            [shuffle] = [
+                step
+                for step in steps(profiles.producer.parent)
+                if isinstance(step.transform, beam.GroupByKey)
+            ]
+            pieces, whole = seen(shuffle.inputs[0]), seen(profiles)
+        assert [profile.num_records for profile in whole] == [20]
+        return [unpack(parcel).records for _, parcel in pieces]
+
+    def steps(step):
+        yield step
+        for part in step.parts:
+            yield from steps(part)
+
+    assert shuffled() == [20]
+    monkeypatch.setattr("beamgauge.transforms.accumulating._LARGEST_STATE_IN_A_STREAM", 0)
+    assert shuffled() == [4] * 5
+
+
+def test_a_pane_with_nothing_in_it_has_no_profile():
+    early = trigger.AfterWatermark(early=trigger.AfterCount(1))
+    with batch() as p:
+        records = p | beam.Create(RECORDS) | beam.Map(TimestampedValue, 0)
+        windows = beam.WindowInto(FixedWindows(10), early, accumulation_mode=DISCARDING)
+        profiles = seen(records | windows | ComputeProfile())
+    assert [profile.num_records for profile in profiles] == [20]
 
 
 def test_mistakes_show_when_the_pipeline_is_built():

@@ -1,10 +1,16 @@
 """The graph of every command is one that any runner can run."""
 
+import pickle
+
 import apache_beam as beam
 import pytest
+from apache_beam.io.filesystems import FileSystems
+from apache_beam.options.pipeline_options import PipelineOptions, S3Options
 from apache_beam.pipeline import PipelineVisitor
 
+from beamgauge import BeamgaugeError
 from beamgauge.pipelines import launch
+from beamgauge.transforms import stages as module
 
 SCHEMA = 'feature { name: "a" type: INT }'
 
@@ -33,7 +39,7 @@ def graph_of(cli, tmp_path, monkeypatch):
             build(pipeline := beam.Pipeline(runner))
             pipeline.visit(primitives)
 
-        monkeypatch.setattr(launch, "launch", visit)
+        monkeypatch.setattr(launch, "_run", visit)
         monkeypatch.chdir(tmp_path)
         (tmp_path / "a.csv").write_text("a\n1\n")
         (tmp_path / "schema.pbtxt").write_text(SCHEMA)
@@ -77,3 +83,23 @@ def test_stages_that_are_not_needed_are_left_out(graph_of):
     assert of("PortableRunner", "--format", "csv") == f"List Plan Cut Look SettleTypes {work}"
     assert of("PortableRunner", "--format", "tfrecord") == f"List Plan Cut {work}"
     assert of("FnApiRunner") == work
+
+
+def stage_on_a_worker(*flags):
+    pairs = beam.Pipeline("PortableRunner", PipelineOptions(list(flags))) | beam.Create([(0, 0)])
+    step = module.for_each_key(pairs, "Step", list, int).producer.transform
+    return pickle.loads(pickle.dumps(step.fn))
+
+
+def test_a_stage_brings_the_settings_of_filesystems_to_a_worker_that_has_none(monkeypatch):
+    stage = stage_on_a_worker("--s3_endpoint_url=http://localhost:1")
+    monkeypatch.setattr(FileSystems, "_pipeline_options", None)
+    stage.setup()
+    assert FileSystems._pipeline_options.view_as(S3Options).s3_endpoint_url == "http://localhost:1"
+
+
+def test_a_worker_of_another_version_refuses_to_work(monkeypatch):
+    stage = stage_on_a_worker()
+    monkeypatch.setattr(module, "__version__", "0.0.1")
+    with pytest.raises(BeamgaugeError, match=r"a worker has beamgauge 0\.0\.1; install"):
+        stage.setup()

@@ -6,7 +6,7 @@ import yaml
 from beamgauge.core.errors import OptionError
 from beamgauge.pipelines.runners import RunOptions, usable_cores
 
-CONFIGS = Path(__file__).resolve().parents[2] / "configs"
+CONFIGS = Path(__file__).resolve().parents[3] / "configs"
 
 
 def settings(*flags, **run):
@@ -50,6 +50,8 @@ def test_a_config_spells_options_as_flags_do():
         (["data/more"], {}, "'data/more' belongs to no option"),
         ([], {"beam": {"runner": "flink"}}, "top of a config file"),
         ([], {"runner": "dataflow", "workers": 2}, "takes --num_workers"),
+        (["--label", "churned"], {}, "no option --label here"),
+        (["--paral=2"], {"runner": "flink"}, "no option --paral;"),
         ([], {"runner": "flink", "no_wait": True}, "would end the job"),
         (["--job_endpoint=localhost:1"], {"runner": "prism", "no_wait": True}, "would end the job"),
     ],
@@ -76,6 +78,41 @@ def test_a_job_on_a_server_of_its_own_need_not_be_waited_for():
 def test_options_of_a_java_job_server_pass_through_a_config():
     given = settings(runner="FlinkRunner", beam={"checkpointing_interval": 1000})
     assert given["checkpointing_interval"] == "1000"
+
+
+def test_what_is_false_passes_too():
+    config = {"object_reuse": False, "no_use_public_ips": False}
+    assert settings(runner="flink", beam=config) == settings(runner="flink") | {
+        "object_reuse": "false"
+    }
+
+
+def test_a_flag_wins_even_if_it_gives_beams_default():
+    config = {"flink_master": "prod:8081"}
+    assert "flink_master" not in settings("--flink_master=[auto]", runner="flink", beam=config)
+
+
+def test_a_batch_job_with_checkpoints_lets_its_sources_end():
+    def idle_time(**config):
+        given = settings(runner="flink", beam={"checkpointing_interval": 1000, **config})
+        return given.get("shutdown_sources_after_idle_ms")
+
+    assert idle_time() == "0"
+    assert idle_time(shutdown_sources_after_idle_ms=5) == "5"
+    assert idle_time(streaming=True) is None
+
+
+def test_dataflow_is_asked_whether_it_can_reach_the_baselines(cli, tmp_path):
+    (tmp_path / "schema").write_text('feature { name: "a" type: INT }')
+    (tmp_path / "a.csv").write_text("a\n1\n")
+    cli("profile", tmp_path / "a.csv", "-o", tmp_path / "old")
+    job = "validate", "/data", "-o", tmp_path / "new", "--schema", tmp_path / "schema"
+    paths = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(RunOptions, "_check_reach", lambda _, path, settings: paths.append(path))
+        patch.setattr("beamgauge.pipelines.launch._run", lambda *_: False)
+        assert cli(*job, "--previous", tmp_path / "old", "--runner=dataflow").status == 0
+    assert str(tmp_path / "old") in paths
 
 
 @pytest.mark.parametrize("name", ["flink", "dataflow"])

@@ -3,23 +3,42 @@
 The wheel that is installed here may be for another platform, so they get its sources to compile.
 """
 
+import atexit
 import os
+import shutil
 import tarfile
+import tempfile
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import __version__
+from ... import __version__
 
-_ROOT = Path(__file__).parents[1]
+_ROOT = Path(__file__).parents[2]
 
 
-def is_needed(settings: Mapping[str, Any]) -> bool:
-    """Not where the user brings the package, the image or the workers."""
-    brought = "extra_packages", "sdk_container_image", "environment_config"
-    in_containers = settings["environment_type"] in (None, "DOCKER")
-    return in_containers and not any(settings[name] for name in brought)
+def stage_on_workers(pipeline_options: Any, folder: str | None = None) -> None:
+    """Add beamgauge to the packages that a pipeline of your own has its workers install.
+
+    Nothing is added where the options bring an image or workers of their own, or a package named
+    beamgauge. The package is written to `folder`, or to one that lasts as long as this process.
+    """
+    from apache_beam.options.pipeline_options import SetupOptions
+
+    settings, setup = pipeline_options.get_all_options(), pipeline_options.view_as(SetupOptions)
+    packages = setup.extra_packages or []
+    if (
+        settings["environment_type"] not in (None, "DOCKER")
+        or settings["sdk_container_image"]
+        or settings["environment_config"]
+        or any(os.path.basename(package).startswith("beamgauge") for package in packages)
+    ):
+        return
+    if folder is None:
+        folder = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    setup.extra_packages = [*packages, source_package(folder)]
 
 
 def source_package(folder: str) -> str:
@@ -46,3 +65,7 @@ def _package_data() -> Iterator[Path]:
     for package, patterns in project["tool"]["setuptools"]["package-data"].items():
         for pattern in patterns:
             yield from _ROOT.joinpath(*package.split(".")[1:]).glob(pattern)
+
+
+if __name__ == "__main__":  # For Beam YAML, which has only flags: --extra_package=$(python -m ...)
+    print(source_package(tempfile.mkdtemp()))
