@@ -11,7 +11,8 @@ from ..core.files import File
 from ..core.kinds import Kind
 from ..core.locations import Damage
 from ..core.paths import SEQUENCE, FeaturePath, paths_meant
-from .columns import Column, Indices, int64_array, one_for_each_row
+from .columns import Column, Indices, one_for_each_row
+from .lazy import LazyBatch
 from .records import Origins, Records
 
 
@@ -19,7 +20,7 @@ from .records import Origins, Records
 class Block:
     rows: int
     columns: list[Column]  # One for each feature and kind.
-    raw: Records | pa.RecordBatch  # What the columns were made from, row for row.
+    source: Records | LazyBatch  # What the columns were made from, row for row.
     origins: Origins | None = None  # Ascending, as read.
     files: tuple[File, ...] = ()  # The files whose start is in this block, empty ones too.
     stored_bytes: int = 0  # How much of the files it took, before inflating.
@@ -27,6 +28,10 @@ class Block:
     passed_over: tuple[FeaturePath, ...] = ()  # Features that an allow-list left out.
     partition_columns: frozenset[FeaturePath] = frozenset()  # Those that the file's path gave.
     unsampled: int | None = None  # The records that sampling left out, once it has been done.
+
+    @property
+    def raw(self) -> Records | pa.RecordBatch:
+        return self.source if isinstance(self.source, Records) else self.source.batch
 
     @cached_property
     def by_path(self) -> dict[FeaturePath, list[Column]]:
@@ -46,8 +51,8 @@ class Block:
         return self.by_path.get(path, [])
 
     def columns_named(self, name: FeaturePath) -> list[Column]:
-        """Those of the feature that an option names."""
-        return [column for path in paths_meant(name) for column in self.columns_at(path)]
+        """Those of the feature that an option names. A flat `a.b` goes before a struct's child."""
+        return next(filter(None, map(self.columns_at, paths_meant(name))), [])
 
     def column(self, path: FeaturePath, *kinds: Kind) -> Column | None:
         """The feature's column of one of these kinds."""
@@ -60,20 +65,19 @@ class Block:
         if len(rows) and (np.diff(rows) == 1).all():  # A run of rows needs no copy.
             first, end = int(rows[0]), int(rows[-1]) + 1
             columns = [column.slice(first, end) for column in self.columns]
-            raw = self.raw.take(rows) if isinstance(self.raw, Records) else self.raw[first:end]
         else:
             columns = [column.take(rows, self.rows) for column in self.columns]
-            raw = self.take_raw(rows)
         return replace(
             self,
             rows=len(rows),
             columns=columns,
-            raw=raw,
+            source=self.source.take(rows),
             origins=self.origins and self.origins.take(rows),
         )
 
     def take_raw(self, rows: Indices) -> Records | pa.RecordBatch:
-        return self.raw.take(rows if isinstance(self.raw, Records) else int64_array(rows))
+        taken = self.source.take(rows)
+        return taken if isinstance(taken, Records) else taken.batch
 
     def place(self, row: int) -> str:
         """The row's location as a message gives it."""

@@ -125,7 +125,7 @@ def keyed_blocks(
 def _rows_of(block: Block, first: int, end: int) -> Block:
     """As if read alone: a table keeps its columns, but Examples have only their own features."""
     part = block.take(np.arange(first, end))
-    if isinstance(part.raw, Records):
+    if isinstance(part.source, Records):
         return replace(part, columns=[column for column in part.columns if len(column.rows)])
     return part
 

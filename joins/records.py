@@ -11,6 +11,7 @@ import pyarrow as pa
 from ..coders.blocks import Block
 from ..coders.columns import Column, Indices, Level, Strings, Values
 from ..coders.hashing import Hashes, full_hashes
+from ..coders.lazy import LazyBatch
 from ..coders.records import Origins
 
 
@@ -76,7 +77,8 @@ class HashedRecords:
 
     def as_block(self) -> Block:
         """For what reads a block's columns and locations. The records as read are not there."""
-        return Block(len(self), self.columns, pa.record_batch({}), self.origins)
+        no_columns = LazyBatch(lambda _: pa.record_batch({}), np.arange(len(self)))
+        return Block(len(self), self.columns, no_columns, self.origins)
 
 
 def _form_of(column: Column) -> Hashable:

@@ -12,6 +12,7 @@ from ..profiling.checked import CheckedBlock
 from ..profiling.profiler import Profiler
 from ..profiling.sorting import SortedBlock
 from ..results.quarantine import Quarantine
+from ..results.quarantine.shards import with_common_columns
 from ..results.results import Results
 from ..results.run import Run
 from ..results.staging import Shard
@@ -45,7 +46,7 @@ class DraftShards(Collector):
         return ()
 
     def close(self) -> Iterable[Collected]:
-        return [(key, 0, list(drafts.close())) for key, drafts in self._quarantines.items()]
+        return [(key, 0, drafts.close()) for key, drafts in self._quarantines.items()]
 
     def merge(self, values: Iterable[list[Shard]]) -> list[Shard]:
-        return [shard for shards in values for shard in shards]
+        return with_common_columns(shard for shards in values for shard in shards)

@@ -126,7 +126,13 @@ class Profiler:
         """Without the columns that were read only for weights, slices or ids."""
         if self._allowed is None:
             return block
-        wanted = [c for c in block.columns if is_wanted(c.path, self._allowed, c.kind)]
+        names = self.settings.feature_allowlist or ()
+        # A name with a dot means a struct's child only if no flat feature has that name.
+        shadowed = {
+            path for name in names if name in block.by_path for path in paths_meant(name)[1:]
+        }
+        allowed = self._allowed - shadowed.difference(names)
+        wanted = [c for c in block.columns if is_wanted(c.path, allowed, c.kind)]
         unwanted = {column.path for column in block.columns} - {c.path for c in wanted}
         return replace(block, columns=wanted, passed_over=(*block.passed_over, *unwanted))
 

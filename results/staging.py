@@ -33,6 +33,7 @@ class Shard(NamedTuple):
     suffix: str
     records: int = 0
     size: int = 0
+    schema: bytes = b""  # A table's, until all the shards of its folder are known to agree on it.
 
 
 def new_run_id() -> str:

@@ -1,6 +1,6 @@
 """Giving a table's columns the types that a schema, or the whole input, has decided on."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -27,6 +27,7 @@ from ..columns import (
     numbers_of,
     present,
 )
+from ..lazy import LazyBatch
 from ..logical.parsing import is_spelt_out
 from ..logical.spelling import Spelling, whole_numbers
 from ..logical.telling import evident_type
@@ -78,16 +79,19 @@ class Retyping:
         self, batch: pa.RecordBatch, origins: Origins | None, only: Collection[FeaturePath] | None
     ) -> "RetypedBlock":
         block = block_from_batch(self.batch(batch), origins, only, self.switched_off)
-        parts = (part for column in block.columns for part in self._split(column, block.rows))
+        assert isinstance(block.source, LazyBatch)
         return RetypedBlock(
             block.rows,
-            list(map(self._typed, parts)),
-            block.raw,
+            self.columns(block.columns, block.rows),
+            block.source.then(self.batch),  # Some of the rows may all fit.
             origins,
             passed_over=block.passed_over,
-            as_read=batch,
-            retyping=self,
+            as_read=LazyBatch.of(batch),
         )
+
+    def columns(self, columns: Iterable[Column], rows: int) -> list[Column]:
+        """Of arrays that have been retyped: the rows that do not fit get columns of their own."""
+        return [self._typed(part) for column in columns for part in self._split(column, rows)]
 
     def batch(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         """A column with a value that does not fit stays as it is."""
@@ -200,16 +204,12 @@ class Retyping:
 class RetypedBlock(Block):
     """Rows of a table. A column of `raw` has the wanted kind if all its values fit that."""
 
-    as_read: pa.RecordBatch
-    retyping: Retyping
+    as_read: LazyBatch
 
     def take(self, rows: Indices) -> "RetypedBlock":
         taken = super().take(rows)
         assert isinstance(taken, RetypedBlock)
-        return replace(taken, as_read=self.as_read.take(int64_array(rows)))
-
-    def take_raw(self, rows: Indices) -> pa.RecordBatch:
-        return self.retyping.batch(super().take_raw(rows))  # These rows may all fit.
+        return replace(taken, as_read=self.as_read.take(rows))
 
 
 def _read(texts: Strings, spelling: Spelling, wanted: Kind) -> _Converted:

@@ -24,6 +24,7 @@ from ..columns import (
     offsets_of,
     present,
 )
+from ..lazy import LazyBatch
 from ..records import Origins
 
 LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
@@ -45,7 +46,9 @@ def block_from_batch(
     fields = list(zip(batch.schema.names, batch.columns, strict=True))
     passed_over: list[FeaturePath] = []
     columns = list(_fields(ROOT, fields, rows, only, optional, passed_over))
-    return Block(batch.num_rows, columns, batch, origins, passed_over=tuple(passed_over))
+    return Block(
+        batch.num_rows, columns, LazyBatch.of(batch), origins, passed_over=tuple(passed_over)
+    )
 
 
 def is_wanted(

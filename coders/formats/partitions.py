@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 from urllib.parse import unquote
 
@@ -14,13 +14,15 @@ import pyarrow as pa
 from ...core import files
 from ...core.files import File
 from ...core.kinds import Kind
+from ...core.logical_types import LogicalType
 from ...core.options import ReadOptions, Selection
 from ...core.paths import FeaturePath
-from ..arrow.retyping import RetypedBlock, Retyping, declared_kinds
-from ..arrow.sparse import is_wanted
+from ..arrow.retyping import RetypedBlock, Retyping
 from ..blocks import Block
-from ..columns import Column, Strings
+from ..columns import Column, Strings, int64_array
+from ..lazy import LazyBatch
 from ..logical.spelling import Spelling
+from ..logical.telling import evident_type
 
 _FOLDER = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _NO_VALUE = "", "__HIVE_DEFAULT_PARTITION__"
@@ -52,55 +54,51 @@ def _unescaped(text: str) -> str:
 
 @dataclass(frozen=True)
 class PartitionColumns:
-    """Those that a job reads, each with the kind that the schema or all the paths give it."""
+    """Those that a job reads, each with the type that the schema or all the paths give it."""
 
-    kinds: dict[FeaturePath, Kind] = field(default_factory=dict)
-    passed_over: tuple[FeaturePath, ...] = ()
+    retyping: Retyping
 
     @classmethod
-    def of(cls, inputs: Sequence[File], options: ReadOptions, selection: Selection) -> Self:
-        are_wanted = options.partition_columns
-        if are_wanted is None:  # To name a column is to ask for it.
-            are_wanted = selection.partition_columns or selection.only is not None
-        if not are_wanted:
-            return cls()
-        values: dict[FeaturePath, set[str | None]] = defaultdict(set)
+    def of(cls, inputs: Sequence[File], options: ReadOptions, selection: Selection) -> Self | None:
+        values: dict[FeaturePath, set[str]] = {}
         for file in inputs:
             for key, value in partition_values(file.path).items():
-                values[FeaturePath([key])].add(value)
-        declared = declared_kinds(selection.schema) if values else {}
-        kinds = {
-            path: declared.get(path) or _kind_of(found)
-            for path, found in values.items()
-            if is_wanted(path, selection.only)
-        }
-        return cls(kinds, tuple(path for path in values if path not in kinds))
-
-    def __bool__(self) -> bool:
-        return bool(self.kinds or self.passed_over)
+                if _is_wanted(path := FeaturePath([key]), options, selection):
+                    values.setdefault(path, set()).update([value] if value else [])
+        if not values:
+            return None
+        declared = Retyping.of(selection.schema, Spelling(), options.date_format)
+        kinds, types = {}, {}
+        for path, found in values.items():
+            texts = Strings.of([value.encode() for value in sorted(found)])
+            types[path] = declared.types.get(path) or evident_type(texts, options.date_format)
+            kinds[path] = declared.kinds.get(path) or _kind_of(found, types[path])
+        return cls(replace(declared, kinds=kinds, types=types))
 
     def add_to(self, blocks: Iterable[Block], file: str) -> Iterator[Block]:
         """The file's blocks. Once it has shown a column of its own by a key's name, that stands."""
         values = {FeaturePath([key]): value for key, value in partition_values(file).items()}
-        lacking = {path: value for path, value in values.items() if path in self.kinds}
+        lacking = {path: value for path, value in values.items() if path in self.retyping.kinds}
         for block in blocks:
-            block = replace(block, passed_over=(*block.passed_over, *self.passed_over))
-            lacking = {path: value for path, value in lacking.items() if path not in block.by_path}
-            if lacking and block.rows:
-                block = _side_by_side(block, self._repeated(lacking, block.rows))
-            yield block
+            own = {*block.by_path, *block.passed_over}
+            lacking = {path: value for path, value in lacking.items() if path not in own}
+            yield _extended(block, self._row(lacking)) if lacking and block.rows else block
 
-    def _repeated(self, texts: dict[FeaturePath, str | None], rows: int) -> RetypedBlock:
-        row = pa.record_batch({p[0]: _cell(text, self.kinds[p]) for p, text in texts.items()})
-        return (
-            Retyping(self.kinds, Spelling()).block(row, None, None).take(np.zeros(rows, np.int64))
-        )
+    def _row(self, values: dict[FeaturePath, str | None]) -> Block:
+        kinds = self.retyping.kinds
+        cells = {path[0]: _cell(text, kinds[path]) for path, text in values.items()}
+        return self.retyping.block(pa.record_batch(cells), None, None)
 
 
-def _kind_of(values: set[str | None]) -> Kind:
-    given = [value for value in values if value is not None]
-    are_integers = all(_INTEGER.fullmatch(v) or _PADDED_TO_TWO.fullmatch(v) for v in given)
-    return Kind.INT if given and are_integers else Kind.BYTES
+def _is_wanted(path: FeaturePath, options: ReadOptions, selection: Selection) -> bool:
+    if options.partition_columns is not None:
+        return options.partition_columns
+    return selection.partition_columns or path in (selection.only or ())
+
+
+def _kind_of(values: set[str], logical_type: LogicalType | None) -> Kind:
+    are_integers = all(_INTEGER.fullmatch(v) or _PADDED_TO_TWO.fullmatch(v) for v in values)
+    return Kind.INT if values and are_integers and not logical_type else Kind.BYTES
 
 
 def _cell(text: str | None, kind: Kind) -> pa.Array:
@@ -111,17 +109,21 @@ def _cell(text: str | None, kind: Kind) -> pa.Array:
     return Strings.of([text.encode()]).to_arrow().view(pa.large_string())
 
 
-def _side_by_side(block: Block, added: RetypedBlock) -> Block:
-    block = replace(block, partition_columns=frozenset(added.by_path))
-    if isinstance(block, RetypedBlock):
-        return replace(
-            block,
-            columns=block.columns + added.columns,
-            raw=_joined(block.raw, added.raw),
-            as_read=_joined(block.as_read, added.as_read),
-        )
-    features = [_as_in_examples(column) for column in added.columns if len(column.rows)]
-    return replace(block, columns=block.columns + features)
+def _extended(block: Block, row: Block) -> Block:
+    """The block with the one row's values in each of its own."""
+    columns = row.take(np.zeros(block.rows, np.int64)).columns
+    block = replace(block, partition_columns=frozenset(row.by_path))
+    if not isinstance(block, RetypedBlock):
+        features = [_as_in_examples(column) for column in columns if len(column.rows)]
+        return replace(block, columns=block.columns + features)
+    assert isinstance(block.source, LazyBatch)
+    extend = partial(_with_row, row=row.raw)
+    return replace(
+        block,
+        columns=block.columns + columns,
+        source=block.source.then(extend),
+        as_read=block.as_read.then(extend),
+    )
 
 
 def _as_in_examples(column: Column) -> Column:
@@ -130,6 +132,7 @@ def _as_in_examples(column: Column) -> Column:
     return column
 
 
-def _joined(left: pa.RecordBatch, right: pa.RecordBatch) -> pa.RecordBatch:
-    names = left.schema.names + right.schema.names
-    return pa.RecordBatch.from_arrays(left.columns + right.columns, names)
+def _with_row(batch: pa.RecordBatch, row: pa.RecordBatch) -> pa.RecordBatch:
+    added = row.take(int64_array(np.zeros(len(batch))))
+    names = batch.schema.names + added.schema.names
+    return pa.RecordBatch.from_arrays(batch.columns + added.columns, names)

@@ -202,3 +202,11 @@ def test_a_value_of_another_kind_is_in_no_bucket():
     assert [finding.kind for finding in validate(profile, schema).findings] == [
         "UNEXPECTED_DATA_TYPE"
     ]
+
+
+def test_a_name_with_a_dot_means_the_flat_feature_if_there_is_one():
+    table = pa.table({"a.b": [1, 2], "a": [{"b": 5}, {"b": 6}]})
+    options = StatsOptions(feature_allowlist=["a.b"], slices=["a.b"])
+    whole, *slices = generate_statistics(table, options).datasets
+    assert [list(feature.path.step) for feature in whole.features] == [["a.b"]]
+    assert [part.name for part in slices] == ["a.b_1", "a.b_2"]
