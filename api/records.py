@@ -35,7 +35,8 @@ class RecordValidator:
         self._rules = rules
         if self._profiler.checklist is None:
             raise TypeError("a RecordValidator needs a schema")
-        Checklist(schema, environment, vocab_paths=vocab_paths, rules=rules).require_sound()
+        checklist = Checklist(schema, environment, vocab_paths=vocab_paths, rules=rules)
+        checklist.require_sound().require_known_features()
 
     def validate(self, record: bytes) -> list[Reason]:
         """Why a serialized Example or SequenceExample fails; nothing if it passes."""

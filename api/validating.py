@@ -18,7 +18,7 @@ ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
 
 def validate(
     data: ProfileOrStatistics,
-    schema: schema_pb2.Schema,
+    schema: schema_pb2.Schema | None = None,
     *,
     environment: str | None = None,
     previous: ProfileOrStatistics | None = None,

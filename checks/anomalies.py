@@ -11,7 +11,7 @@ from .findings import Finding, ValidationResult
 _TYPES = set(AnomalyInfo.Type.keys())
 
 
-def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema) -> Anomalies:
+def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema | None) -> Anomalies:
     """TFX blocks on any entry, so notes, and drift that chance explains, get none."""
     anomalies = Anomalies(baseline=schema, anomaly_name_format=Anomalies.SERIALIZED_PATH)
     if not result.records:

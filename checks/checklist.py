@@ -4,27 +4,26 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from tensorflow_metadata.proto.v0 import schema_pb2
-from tensorflow_metadata.proto.v0.anomalies_pb2 import AnomalyInfo
 
 from ..accumulators.settings import Settings
 from ..accumulators.violations import BlockViolations
 from ..coders.blocks import Block
-from ..core.errors import OptionError, SchemaError, did_you_mean, require
+from ..core.errors import OptionError, SchemaError, did_you_mean
 from ..core.options import StatsOptions
-from ..core.options.gate import Rule, covers_feature, covers_finding
-from ..core.paths import ROOT, FeaturePath
+from ..core.options.gate import Rule
+from ..core.paths import FeaturePath
 from ..core.schema_index import SchemaIndex
 from .constraints import FAMILIES
 from .constraints.constraint import Constraint, Flaw, Unchecked
 from .constraints.declared import Context, Declared, WholeSchema
 from .constraints.features import for_stranger
-from .findings import OWN_KINDS
+from .rules import require_known_features, require_known_terms
 
 
 class Checklist:
     def __init__(
         self,
-        schema: schema_pb2.Schema,
+        schema: schema_pb2.Schema | None = None,
         environment: str | None = None,
         *,
         vocab_paths: Mapping[str, Any] | None = None,
@@ -32,13 +31,13 @@ class Checklist:
         rules: Sequence[Rule] = (),
     ) -> None:
         """`only` is the allow-list that the data is read with."""
-        if not isinstance(schema, schema_pb2.Schema):
+        if not isinstance(schema, schema_pb2.Schema | None):
             raise TypeError(f"expected a Schema, not {type(schema).__name__}")
         index = SchemaIndex(schema)
         if environment is not None and environment not in (known := index.environments()):
             hint = did_you_mean(environment, known) or f"; it has {sorted(known) or 'none'}"
             raise OptionError(f"the schema has no environment {environment!r}{hint}")
-        _check_rules(rules, [ROOT, *index.features])
+        require_known_terms(rules, ())
         self.schema, self.rules = schema, rules
         self.context = Context(index, environment, vocab_paths or {}, only)
         self.constraints = list(_gather(self.context))
@@ -69,8 +68,19 @@ class Checklist:
             raise SchemaError("\n".join(f"{name}: {flaw}" for flaw in flaws))
         return self
 
+    def require_known_features(self, in_data: Iterable[FeaturePath] = ()) -> Self:
+        """Refuses a rule that names a feature which is neither among these nor in the schema."""
+        require_known_features(self.rules, {*self.context.index.features, *in_data})
+        return self
+
+    @property
+    def is_empty(self) -> bool:
+        return self.schema is None
+
     def strangers(self, paths: Iterable[FeaturePath]) -> list[Constraint]:
         """The constraints that these features break merely by being in the data."""
+        if self.schema is None:
+            return []
         for path in paths:
             if path not in self._strangers:
                 is_read = self.context.is_read(path)
@@ -99,20 +109,3 @@ def _gather(context: Context) -> Iterator[Constraint]:
 
 def _flaws(constraints: Iterable[Constraint]) -> list[Flaw]:
     return [constraint for constraint in constraints if isinstance(constraint, Flaw)]
-
-
-def _check_rules(rules: Sequence[Rule], paths: list[FeaturePath]) -> None:
-    """A rule that can match nothing is a mistake, unless it is about features yet to come."""
-    kinds = [*AnomalyInfo.Type.keys(), *OWN_KINDS]
-    if iter(rules) is rules:  # It would be used up here, and then rule nothing.
-        raise TypeError("expected a list of rules, not an iterator")
-    for rule in rules:
-        if not any(covers_finding(require(rule, Rule), kind) for kind in kinds):
-            hint = did_you_mean(rule.finding, kinds)
-            raise OptionError(f"a rule names the finding {rule.finding!r}, which is no kind{hint}")
-        is_about_new = rule.finding.upper() == "SCHEMA_NEW_COLUMN"
-        if not (is_about_new or any(covers_feature(rule, path) for path in paths)):
-            hint = did_you_mean(rule.feature, map(".".join, paths))
-            raise OptionError(
-                f"a rule names {rule.feature!r}, which the schema does not have{hint}"
-            )

@@ -34,6 +34,7 @@ class Finding(Struct, kw_only=True):
     advice: str = ""
     change: list[str] = field(default_factory=list)  # To the schema, so that it accepts the data.
     slice: str | None = None
+    check: str | None = None  # The name of the user's check, if it comes from one.
     baseline: str | None = None  # The role of the data that it was compared with.
     measurement: Measurement | None = None
     records: int | None = None  # At fault, if that is known.
@@ -60,6 +61,13 @@ class NotRun(Struct):
     check: str
     reason: str
     slice: str | None = None
+
+
+class Unwatched(Struct):
+    """A feature, or the data as a whole, whose change nothing would notice. It fails no run."""
+
+    path: FeaturePath
+    reason: str
 
 
 class Move(Struct):
@@ -103,6 +111,7 @@ class ValidationResult(Struct, kw_only=True):
     records: int
     findings: list[Finding] = field(default_factory=list)  # The most severe first.
     not_run: list[NotRun] = field(default_factory=list)
+    unwatched: list[Unwatched] = field(default_factory=list)
     drift: list[Drift] = field(default_factory=list)
     set_aside: SetAside = field(default_factory=SetAside)
 

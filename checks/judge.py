@@ -1,20 +1,21 @@
 """The verdict on a data set, as a pure function of its summary, a checklist and baselines."""
 
-from collections.abc import Iterator, Sequence
-from typing import get_args
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec import structs
 
 from ..accumulators.violations import MOST_EXAMPLES, Violations
-from ..core.options.gate import Rule, Severity, ruling
-from ..core.paths import ROOT
+from ..core.errors import OptionError
+from ..core.paths import ROOT, FeaturePath
 from ..core.wording import listing, show
 from ..summaries.summary import Summary
 from .baselines import ROLES, Baseline
 from .checklist import Checklist
 from .constraints.constraint import BareFinding, Constraint, Evidence, Verdict
-from .findings import Drift, Finding, NotRun, ValidationResult
+from .findings import Drift, Finding, NotRun, Unwatched, ValidationResult
 from .read_warnings import no_records, read_warnings, set_aside
+from .rules import ruled
 
 _WORST_FILES = 3
 _NO_COMPARATOR = {
@@ -24,12 +25,29 @@ _NO_COMPARATOR = {
 }
 
 
+class HistoryFindings(NamedTuple):
+    """What a history says of a partition, before any rule is applied."""
+
+    findings: Sequence[Finding] = ()
+    unwatched: Sequence[Unwatched] = ()
+    features: Collection[FeaturePath] = ()  # All that the history knows, for rules to name.
+
+
 def judge(
-    data: Summary, checklist: Checklist, baselines: Sequence[Baseline] = ()
+    data: Summary,
+    checklist: Checklist,
+    baselines: Sequence[Baseline] = (),
+    history: HistoryFindings | None = None,
 ) -> ValidationResult:
     """Of all the records, and of each slice against the baselines' slice of that name."""
-    result = ValidationResult(records=data.records)
+    if checklist.is_empty and history is None:
+        raise OptionError("there is nothing to check: give a schema, checks or a history")
+    history = history or HistoryFindings()
+    result = ValidationResult(
+        records=data.records, findings=list(history.findings), unwatched=list(history.unwatched)
+    )
     if data.records:
+        checklist.require_known_features([*data.features, *history.features])
         _add_verdicts(result, data, checklist, baselines)
     else:
         result.findings.append(no_records("error"))
@@ -136,14 +154,3 @@ def _failed_itself(baseline: Baseline) -> Finding:
         advice="Compare with data that passed, or use --history, which learns only from that.",
         baseline=baseline.role,
     )
-
-
-def ruled(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
-    """The result with its findings at the severities that the rules give, the worst first."""
-    for finding in result.findings:
-        severity, tolerance = ruling(rules, finding.path, finding.kind)
-        is_tolerated = finding.records and finding.records / finding.out_of <= tolerance
-        finding.severity = "note" if is_tolerated else severity or finding.severity
-    order = get_args(Severity)
-    result.findings.sort(key=lambda finding: (order.index(finding.severity), finding.slice or ""))
-    return result

@@ -13,7 +13,7 @@ from ..checks.constraints.constraint import Constraint
 from ..coders.blocks import Block
 from ..coders.columns import Indices
 from ..core.options import Rule
-from ..core.options.gate import ruling
+from ..core.options.gate import Topic, ruling
 from ..core.paths import FeaturePath
 
 
@@ -29,7 +29,7 @@ class CheckedBlock(NamedTuple):
             for constraint, found in self.violations
             if found is not None
             and constraint.blames_records
-            and ruling(rules, constraint.path, constraint.anomaly)[0] in (None, "error")
+            and ruling(rules, Topic(constraint.path, constraint.anomaly))[0] in (None, "error")
         ]
 
     def count_in(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import msgspec
 
@@ -12,32 +12,48 @@ Severity: TypeAlias = Literal["error", "warning", "note"]
 
 
 class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A severity, or a tolerated share of records, for the findings that both patterns match."""
+    """A severity, or a tolerated share of records, for the findings that all its keys match."""
 
     feature: str = "*"
     finding: str = "*"
     severity: Severity | None = None
     tolerance: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
+    check: str | None = None
+    metric: str | None = None
 
     def __post_init__(self) -> None:
         for field in msgspec.structs.fields(self):
             convert(field.name, getattr(self, field.name), field.type)
 
 
-def covers_feature(rule: Rule, steps: Iterable[str]) -> bool:
-    name = ".".join(steps)
-    return name == rule.feature or fnmatchcase(name, rule.feature)
+class Topic(NamedTuple):
+    """All that rules can tell a finding by."""
+
+    path: Iterable[str]
+    kind: str
+    check: str | None = None
+    metric: str | None = None
 
 
-def covers_finding(rule: Rule, kind: str) -> bool:
-    return fnmatchcase(kind, rule.finding.upper())
+def matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)
 
 
-def ruling(rules: Iterable[Rule], steps: Iterable[str], kind: str) -> tuple[Severity | None, float]:
-    """The severity and the tolerance of a kind of finding on a feature. Later rules win."""
+def ruling(rules: Iterable[Rule], topic: Topic) -> tuple[Severity | None, float]:
+    """The severity and the tolerance of a finding. Later rules win."""
     severity, tolerance = None, 0.0
     for rule in rules:
-        if covers_feature(rule, steps) and covers_finding(rule, kind):
+        if _covers(rule, topic):
             severity = rule.severity or severity
             tolerance = tolerance if rule.tolerance is None else rule.tolerance
     return severity, tolerance
+
+
+def _covers(rule: Rule, topic: Topic) -> bool:
+    if rule.check is not None and not (topic.check and matches(topic.check, rule.check)):
+        return False
+    return (
+        matches(".".join(topic.path), rule.feature)
+        and matches(topic.kind, rule.finding.upper())
+        and rule.metric in (None, topic.metric)
+    )

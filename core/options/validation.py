@@ -15,6 +15,7 @@ class ValidationOptions:
     previous_version: list[str] | None = option(
         None, "compare the number of records with these", "DIR"
     )
+    at: str | None = option(None, "the time of the data, such as 2024-05-17", "TIME")
     quarantine: bool = option(False, "write the records to passed/ and failed/")
     strict: bool = option(False, "also fail on warnings, and on checks that did not run")
     rules: list[Rule] | None = option(None, "severities and tolerances", flags=None)

@@ -35,7 +35,7 @@ def run(given: Arguments) -> int:
 
     validation = given.get(ValidationOptions)
     if given.get(SchemaFile).schema is None:
-        raise OptionError("no schema is given: use --schema FILE")
+        raise OptionError("there is nothing to check: give --schema, --history or checks")
     if folders := given.get(Stored).stored:
         return _check_stored(folders, given)
     validating = new_run("validate", given.get(Inputs).required(), given, validation)

@@ -43,8 +43,8 @@ def test_schemas_are_inferred_and_statistics_validated(caplog):
 
 def test_a_misspelt_rule_shows_when_the_pipeline_is_built():
     statistics = beam.Pipeline("FnApiRunner") | beam.Create([statistics_of(BEFORE)])
-    with pytest.raises(OptionError, match="'nn'"):
-        _ = statistics | ValidateStatistics(SCHEMA, rules=[Rule(feature="nn")])
+    with pytest.raises(OptionError, match="'enum'"):
+        _ = statistics | ValidateStatistics(SCHEMA, rules=[Rule(finding="enum")])
 
 
 def test_statistics_of_different_features_merge_and_others_do_not():
