@@ -9,9 +9,10 @@ from ..core.options.gate import Severity
 from ..core.paths import FeaturePath
 from ..core.serializing import from_json, to_json
 from ..core.wording import count, listing
+from .audit import AUDIT_KINDS, Audit
 
 # The kinds of finding that tensorflow-metadata has no AnomalyInfo.Type for.
-OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "FAILED_BASELINE")
+OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "FAILED_BASELINE", *AUDIT_KINDS)
 
 
 class Measurement(Struct):
@@ -80,7 +81,7 @@ class Move(Struct):
 
 class Drift(Struct, kw_only=True):
     path: FeaturePath
-    baseline: Literal["previous", "serving"]
+    baseline: Literal["previous", "serving", "test"]
     metric: str  # The name of a DriftSkewInfo.Measurement.Type.
     score: float
     threshold: float
@@ -114,6 +115,7 @@ class ValidationResult(Struct, kw_only=True):
     unwatched: list[Unwatched] = field(default_factory=list)
     drift: list[Drift] = field(default_factory=list)
     set_aside: SetAside = field(default_factory=SetAside)
+    audit: Audit | None = None  # The figures of an audit.
 
     @property
     def failures(self) -> list[Finding]:

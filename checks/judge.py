@@ -1,7 +1,7 @@
 """The verdict on a data set, as a pure function of its summary, a checklist and baselines."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -25,29 +25,35 @@ _NO_COMPARATOR = {
 }
 
 
-class HistoryFindings(NamedTuple):
-    """What a history says of a partition, before any rule is applied."""
+class OtherFindings(NamedTuple):
+    """What a history or an audit says of the data, before any rule is applied."""
 
     findings: Sequence[Finding] = ()
     unwatched: Sequence[Unwatched] = ()
-    features: Collection[FeaturePath] = ()  # All that the history knows, for rules to name.
+    features: Collection[FeaturePath] = ()  # All that a history knows, for rules to name.
+    not_run: Sequence[NotRun] = ()
+    drift: Sequence[Drift] = ()
 
 
 def judge(
     data: Summary,
     checklist: Checklist,
     baselines: Sequence[Baseline] = (),
-    history: HistoryFindings | None = None,
+    others: OtherFindings | None = None,
 ) -> ValidationResult:
     """Of all the records, and of each slice against the baselines' slice of that name."""
-    if checklist.is_empty and history is None:
+    if checklist.is_empty and others is None:
         raise OptionError("there is nothing to check: give a schema, checks or a history")
-    history = history or HistoryFindings()
+    others = others or OtherFindings()
     result = ValidationResult(
-        records=data.records, findings=list(history.findings), unwatched=list(history.unwatched)
+        records=data.records,
+        findings=list(others.findings),
+        not_run=list(others.not_run),
+        unwatched=list(others.unwatched),
+        drift=list(others.drift),
     )
     if data.records:
-        checklist.require_known_features([*data.features, *history.features])
+        checklist.require_known_features([*data.features, *others.features])
         _add_verdicts(result, data, checklist, baselines)
     else:
         result.findings.append(no_records("error"))
@@ -107,7 +113,6 @@ def _finding(
     violations = evidence.violations or Violations()
     blamed = violations if constraint.blames_records else Violations()
     values = dict.fromkeys(map(show, [*bare.values[:MOST_EXAMPLES], *violations.values]))
-    files = sorted(blamed.files.items(), key=lambda item: (-item[1], item[0]))
     # A limit must not be loosened to fit a baseline that was itself at fault.
     edits = () if evidence.baseline and evidence.baseline.failed else bare.edits
     return Finding(
@@ -123,12 +128,20 @@ def _finding(
         measurement=bare.measurement,
         records=blamed.at_fault or bare.records,
         out_of=evidence.data.records,
-        file_count=len(blamed.files),
-        worst_files=files[:_WORST_FILES],
-        locations=blamed.locations,
         ids=blamed.ids,
         values=list(values)[:MOST_EXAMPLES],
+        **whereabouts(blamed),
     )
+
+
+def whereabouts(blamed: Violations) -> dict[str, Any]:
+    """The fields of a Finding that say where its records are."""
+    files = sorted(blamed.files.items(), key=lambda item: (-item[1], item[0]))
+    return {
+        "file_count": len(files),
+        "worst_files": files[:_WORST_FILES],
+        "locations": blamed.locations,
+    }
 
 
 def _told_once(not_run: list[NotRun]) -> list[NotRun]:

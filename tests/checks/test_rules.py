@@ -4,7 +4,7 @@ import pytest
 from beamgauge import OptionError, Rule, StatsOptions, compute_profile, validate
 from beamgauge.checks.checklist import Checklist
 from beamgauge.checks.findings import Finding, Measurement, Unwatched
-from beamgauge.checks.judge import HistoryFindings, judge
+from beamgauge.checks.judge import OtherFindings, judge
 from beamgauge.core.paths import as_path
 from beamgauge.profiling.profile import summary_of
 
@@ -23,8 +23,8 @@ def learnt(metric):
 
 
 def judged(*rules, findings=()):
-    history = HistoryFindings(findings, [Unwatched(as_path("fare"), "new")], [as_path("gone")])
-    return judge(summary_of(PROFILE, StatsOptions()), Checklist(rules=rules), history=history)
+    history = OtherFindings(findings, [Unwatched(as_path("fare"), "new")], [as_path("gone")])
+    return judge(summary_of(PROFILE, StatsOptions()), Checklist(rules=rules), others=history)
 
 
 def test_a_rule_can_name_a_metric_of_a_history():
