@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
+ACTIONLINT ?= actionlint
 BIN := $(VENV)/bin
 KERNEL_SOURCES := $(wildcard kernels/*.pyx kernels/*.pxd kernels/*.h)
 
-.PHONY: setup demo test lint clean
+.PHONY: setup demo test lint lint-workflows clean
 
 setup: $(VENV)/installed
 
@@ -25,6 +26,9 @@ lint: setup
 	mkdir -p .cache/types && ln -sfn ../.. .cache/types/beamgauge
 	cd .cache/types && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml -p beamgauge
 	PYTHONPATH=.cache/types $(BIN)/lint-imports --no-cache --no-logo
+
+lint-workflows:
+	$(ACTIONLINT) .github/workflows/*.yml
 
 clean:
 	rm -rf $(VENV) .cache build demo dist out *.egg-info kernels/*.c kernels/*.so

@@ -1,63 +1,126 @@
-"""What one worker thread shuffles and holds for one task of a very wide job. See docs/running.md.
+"""How a job grows on a cluster: Dask's worker processes, one thread each, on this machine.
 
-Every record has every feature: half are floats, a quarter integers, a quarter skewed strings.
+python benchmarks/sizing.py FOLDER [NAME ...]
 """
 
-import argparse
+import contextlib
+import io
+import logging
+import os
 import resource
-import tempfile
 import time
+from collections import Counter
+from itertools import islice
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
+import distributed
+from measuring import tabulate, tenfold
 
-from beamgauge import ExampleEncoder, StatsOptions, write_records
-from beamgauge.core.progress import Reporter
-from beamgauge.jobs.job import Job
-from beamgauge.jobs.planning import Source, Workers
-from beamgauge.jobs.stages import run_in_threads
-from beamgauge.profiling.profiler import Profiler
+from beamgauge import read_records, write_records
+from beamgauge.coders.formats import planning
+from beamgauge.jobs import job
+from beamgauge.jobs.planning import Assignment
+from beamgauge.pipelines import cli
 
-RECORDS_IN_A_FILE = 400
-
-
-def write_task(folder: Path, features: int, size: float) -> int:
-    rng, written, shape = np.random.default_rng(0), 0, (features // 4, RECORDS_IN_A_FILE)
-    while written < size:
-        words = pa.array((rng.zipf(1.3, shape) % 100_000).ravel()).cast(pa.string())
-        columns = [
-            *rng.standard_normal((2 * shape[0], shape[1]), np.float32),
-            *rng.integers(0, 1000, shape),
-            *(words.slice(start, shape[1]) for start in range(0, len(words), shape[1])),
-        ]
-        batch = pa.record_batch(columns, [f"feature_{n:05}" for n in range(len(columns))])
-        write_records(str(path := folder / str(written)), ExampleEncoder().encode(batch))
-        written += path.stat().st_size
-    return written
+REPEATS = int(os.environ.get("REPEATS", 3))
+TASKS = int(os.environ.get("TASKS", 10_000))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--features", type=int, default=10_000)
-    parser.add_argument("--megabytes", type=int, default=1000)
-    given = parser.parse_args()
-    profiler = Profiler(StatsOptions())
-    with tempfile.TemporaryDirectory() as folder:
-        size = write_task(Path(folder), given.features, given.megabytes * 1e6)
-        before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
-        job = Job([Source([folder])], profiler, finish=print)
-        tasks, read = (
-            run_in_threads(job.planning(Workers(1), Reporter()), job.start(), 1),
-            job.work(Reporter())[0],
+def start_counting(dask_worker) -> None:
+    logging.basicConfig(handlers=[logging.NullHandler()], force=True)
+    pack, read, dask_worker.counts = job.pack, Assignment.read, Counter()
+
+    def counted_pack(value):
+        parcel = pack(value)
+        dask_worker.counts["shuffled"] += len(parcel)
+        return parcel
+
+    def counted_read(*arguments):
+        dask_worker.counts["tasks"] += 1
+        return read(*arguments)
+
+    job.pack, Assignment.read = counted_pack, counted_read
+
+
+def counts_so_far(dask_worker) -> Counter:
+    return dask_worker.counts + Counter(cpu=time.process_time())
+
+
+def set_task_size(size: float) -> None:
+    planning._LARGEST_TASK = size
+
+
+class Cluster(distributed.LocalCluster):
+    def __init__(self, workers: int, scratch: Path) -> None:
+        addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+        super().__init__(
+            n_workers=workers, threads_per_worker=1, silence_logs=logging.CRITICAL, **addresses
         )
-        parts = [len(part.parcel) for _, task in tasks for _, part in read.run([task])]
-    print(f"read      {size / 1e6:8.0f} MB in {time.process_time() - start:.1f} s of CPU")
-    print(f"shuffled  {sum(parts) / 1e6:8.0f} MB in {len(parts)} parts")
-    print(f"largest   {max(parts) / 1e6:8.1f} MB")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(f"memory    {peak / 1e3:8.0f} MB at most; making the data took {before / 1e3:.0f} MB")
+        self.output, self.control = scratch / "out", distributed.Client(self, set_as_default=False)
+        self.control.run(start_counting)
+
+    def close(self, *arguments, **named):
+        self.control.close()
+        return super().close(*arguments, **named)
+
+    def counts(self) -> Counter:
+        return sum(self.control.run(counts_so_far).values(), Counter())
+
+    def profile(self, data: Path, repeats: int = REPEATS) -> Counter:
+        """The fastest of some runs: its seconds, and what the workers counted."""
+        flags = "--runner=DaskRunner", f"--dask_client_address={self.scheduler_address}"
+        runs = []
+        for _ in range(repeats):
+            before, start = self.counts(), time.perf_counter()
+            with contextlib.redirect_stdout(io.StringIO()):
+                assert cli.run(["profile", str(data), "-o", str(self.output), *flags]) == 0
+            runs.append(Counter(seconds=time.perf_counter() - start) + self.counts() - before)
+        return min(runs, key=lambda run: run["seconds"])
+
+    def peak_megabytes(self) -> float:
+        usages = self.control.run(resource.getrusage, resource.RUSAGE_SELF).values()
+        return max(usage.ru_maxrss for usage in usages) * 1024 / 1e6
+
+
+def size_of(folder: Path) -> int:
+    return sum(shard.stat().st_size for shard in folder.iterdir())
+
+
+def a_file_for_each_task(data: Path, folder: Path) -> Path:
+    records = list(islice(read_records(data), 10))
+    for number in range(TASKS):
+        write_records(folder / f"part-{number}", records)
+    return folder
+
+
+def measure(data: Path, scratch: Path) -> dict[str, str]:
+    large = tenfold(data, scratch / "large")
+    with Cluster(1, scratch) as cluster:
+        cluster.profile(data, 1)  # So that the worker has imported everything.
+        alone = cluster.profile(large)
+    with Cluster(2, scratch) as cluster:
+        cluster.profile(data, 1)
+        small, small_peak = cluster.profile(data), cluster.peak_megabytes()
+        both, large_peak = cluster.profile(large), cluster.peak_megabytes()
+        many = a_file_for_each_task(data, scratch / "many")
+        in_two = cluster.profile(many, 1)
+        cluster.control.run(set_task_size, size_of(many) / TASKS)
+        in_many = cluster.profile(many, 1)
+    gigabytes_more = (size_of(large) - size_of(data)) / 1e9
+    return {
+        "MB read": f"{size_of(data) / 1e6:,.0f}",
+        "Seconds on two workers": f"{small['seconds']:.1f}",
+        "Seconds at ten times the data": f"{both['seconds']:.1f}",
+        "One worker over two, at ten times": f"{alone['seconds'] / both['seconds']:.2f}",
+        "CPU seconds for each further GB": f"{(both['cpu'] - small['cpu']) / gigabytes_more:.1f}",
+        "A worker's peak MB": f"{small_peak:.0f}",
+        "A worker's peak MB at ten times": f"{large_peak:.0f}",
+        "MB shuffled": f"{small['shuffled'] / 1e6:.1f}",
+        "MB shuffled at ten times": f"{both['shuffled'] / 1e6:.1f}",
+        f"Seconds for {TASKS:,} small files in {in_two['tasks']} tasks": f"{in_two['seconds']:.1f}",
+        f"The same in {in_many['tasks']:,} tasks": f"{in_many['seconds']:.1f}",
+    }
 
 
 if __name__ == "__main__":
-    main()
+    tabulate(__doc__, measure, ("taxi", "clicks", "wide"))

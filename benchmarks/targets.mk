@@ -1,4 +1,4 @@
-.PHONY: workloads benchmark
+.PHONY: workloads benchmark benchmark-sizing
 
 WORKLOADS ?= .cache/workloads
 TAXI ?= ../shared/data/taxi/examples
@@ -16,3 +16,7 @@ benchmark: workloads peers
 	$(PYTHON) -m venv --clear $(PLAIN)
 	$(PLAIN)/bin/pip install --quiet .
 	for script in $(BENCHMARKS); do $(PLAIN)/bin/python benchmarks/$$script.py $(WORKLOADS) || exit; done
+
+benchmark-sizing: workloads
+	$(BIN)/pip install --quiet 'apache-beam[dask]'
+	$(BIN)/python benchmarks/sizing.py $(WORKLOADS)

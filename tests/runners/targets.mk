@@ -1,6 +1,6 @@
 # Tests on real runners, remote files and other versions. They use the built wheel, not the checkout.
 
-.PHONY: test-prism test-flink test-flink-embedded test-dataflow test-s3 test-versions
+.PHONY: test-dask test-prism test-flink test-flink-embedded test-dataflow test-s3 test-versions
 
 RUNNERS := .cache/runners
 FLINK_VERSION ?= 2.2.1
@@ -9,7 +9,7 @@ NEWEST_PYTHON ?= 3.13
 
 UV := $(RUNNERS)/uv/bin/uv
 CLIENT := $(RUNNERS)/client/bin/python
-CLIENT_EXTRAS := aws,gcp,test
+CLIENT_EXTRAS := aws,dask,gcp,test
 PACKAGE_SOURCES := $(wildcard $(shell git ls-files -co --exclude-standard -- \
 	':!tests' ':!docs' ':!benchmarks' ':!configs' ':!.*'))
 BEAM_VERSION = $$($(CLIENT) -m pip freeze | sed -n 's/^apache-beam==//p')
@@ -17,6 +17,9 @@ BEAM_VERSION = $$($(CLIENT) -m pip freeze | sed -n 's/^apache-beam==//p')
 PYENV_PATH = $(subst $() ,:,$(wildcard $(shell pyenv root 2>/dev/null)/versions/3.*/bin))
 LOOPBACK_ONLY := unshare --net --map-root-user sh -c 'ip link set lo up && exec "$$@"' --
 RUNNER_TEST := $(LOOPBACK_ONLY) env -u PYTHONPATH $(CLIENT) -m pytest
+
+test-dask: $(RUNNERS)/client.done
+	$(RUNNER_TEST) tests/runners/test_dask.py
 
 test-prism: $(RUNNERS)/prism
 	$(RUNNER_TEST) tests/runners/test_prism.py

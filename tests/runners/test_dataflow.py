@@ -153,5 +153,5 @@ def test_the_flex_template_writes_its_job_and_exits(service, on_mock, start, dem
     parameters = [f"--{name}={value}" for name, value in values.items()]
     start(BIN / "python", CONFIGS / "dataflow/template.py", *parameters, *on_mock).exits(0)
     assert json.loads((tmp_path / "job.json").read_text())["name"] == "nightly"
-    assert b"Quarantine" in next(tmp_path.glob("staging/**/pipeline.pb")).read_bytes()
+    assert b"RunJob/Finish" in next(tmp_path.glob("staging/**/pipeline.pb")).read_bytes()
     assert service.body is None

@@ -95,7 +95,7 @@ class TestCluster(SameAsLocal):
     def test_a_lost_task_manager(self, flags, cluster, beamgauge, cli, demo, large_file, tmp_path):
         job = quarantine(demo, large_file)
         command = beamgauge(*job, "-o", tmp_path / "remote", *flags)
-        wait_for(lambda: any(tmp_path.glob("remote/.staging/*")))
+        wait_for(lambda: any(tmp_path.glob("remote/.staging/*/*")))
         cluster.replace_a_task_manager()
         command.exits(1)
         assert cluster.get(f"jobs/{cluster.last_job()}/exceptions")["exceptionHistory"]["entries"]
