@@ -40,7 +40,7 @@ class ReadLog(Fields):
     """What was read, and what became of the part that was not counted."""
 
     section = "intake"
-    version = 2  # Version 1 has no partition columns.
+    version = 2  # Version 1 has no partition columns or empty rows.
 
     files: set[tuple[str, int]] = field(default_factory=set)  # Paths and sizes.
     unsampled: int = 0
@@ -49,6 +49,7 @@ class ReadLog(Fields):
     bad_ranges: list[Damage] = field(default_factory=list)
     passed_over: set[FeaturePath] = field(default_factory=set)
     partition_columns: set[FeaturePath] = field(default_factory=set)  # Those that paths gave.
+    empty_rows: int = 0
 
     def add(self, block: Block) -> None:
         records = [damage for damage in block.damage if not damage.rest_of_file]
@@ -61,6 +62,7 @@ class ReadLog(Fields):
                 [damage for damage in block.damage if damage.rest_of_file],
                 set(block.passed_over),
                 set(block.partition_columns),
+                block.empty_rows,
             )
         )
 
@@ -73,3 +75,4 @@ class ReadLog(Fields):
         self.bad_ranges = sorted([*self.bad_ranges, *other.bad_ranges])
         self.passed_over |= other.passed_over
         self.partition_columns |= other.partition_columns
+        self.empty_rows += other.empty_rows

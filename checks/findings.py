@@ -12,7 +12,7 @@ from ..core.wording import count, listing
 from .audit import AUDIT_KINDS, Audit
 
 # The kinds of finding that tensorflow-metadata has no AnomalyInfo.Type for.
-OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "FAILED_BASELINE", *AUDIT_KINDS)
+OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "EMPTY_ROWS", "FAILED_BASELINE", *AUDIT_KINDS)
 
 
 class Measurement(Struct):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ..accumulators.facts import ReadLog
 from ..accumulators.violations import MOST_EXAMPLES
 from ..core.options.gate import Severity
+from ..core.options.reading import EMPTY_ROW_ADVICE
 from ..core.paths import ROOT
 from ..core.wording import count, listing
 from .findings import Finding, SetAside
@@ -26,6 +27,15 @@ def no_records(severity: Severity) -> Finding:
 
 def read_warnings(log: ReadLog, records: int) -> Iterator[Finding]:
     yield from _missing_shards(path for path, _ in log.files)
+    if log.empty_rows:
+        yield Finding(
+            path=ROOT,
+            kind="EMPTY_ROWS",
+            severity="warning",
+            expected="a value in every row",
+            seen=f"{count(log.empty_rows, 'row')} of delimiters alone, not read as records",
+            advice=EMPTY_ROW_ADVICE,
+        )
     if damage := sorted(log.first_bad_records + log.bad_ranges):
         seen = "damage"
         if log.bad_ranges:

@@ -25,6 +25,7 @@ class Block:
     files: tuple[File, ...] = ()  # The files whose start is in this block, empty ones too.
     stored_bytes: int = 0  # How much of the files it took, before inflating.
     damage: tuple[Damage, ...] = ()
+    empty_rows: int = 0  # Rows of delimiters alone that were left out, and may have been records.
     passed_over: tuple[FeaturePath, ...] = ()  # Features that an allow-list left out.
     partition_columns: frozenset[FeaturePath] = frozenset()  # Those that the file's path gave.
     unsampled: int | None = None  # The records that sampling left out, once it has been done.

@@ -96,22 +96,22 @@ class Retyping:
     def batch(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         """A column with a value that does not fit stays as it is."""
         names, old = batch.schema.names, batch.columns
-        new = [self._array(FeaturePath([n]), a) for n, a in zip(names, old, strict=True)]
+        new = [self.array(FeaturePath([n]), a) for n, a in zip(names, old, strict=True)]
         is_same = all(a is b for a, b in zip(old, new, strict=True))
         return batch if is_same else pa.RecordBatch.from_arrays(new, names)
 
-    def _array(self, path: FeaturePath, given: pa.Array) -> pa.Array:
+    def array(self, path: FeaturePath, given: pa.Array) -> pa.Array:
         """The very same object, if there is nothing to change."""
         array = plain(given) if path in self.kinds or pa.types.is_nested(given.type) else given
         if isinstance(array.type, LISTS):
             items = array.flatten()
-            retyped = self._array(path, items)
+            retyped = self.array(path, items)
             # Lists with nothing in them may turn out to hold lists.
             is_blank = pa.types.is_null(items.type)
             return given if retyped is items or is_blank else _with_items(array, retyped)
         if pa.types.is_struct(array.type):
             names, old = [child.name for child in array.type], array.flatten()
-            new = [self._array(path.child(n), child) for n, child in zip(names, old, strict=True)]
+            new = [self.array(path.child(n), child) for n, child in zip(names, old, strict=True)]
             if all(a is b for a, b in zip(old, new, strict=True)):
                 return given
             return pa.StructArray.from_arrays(new, names, mask=array.is_null())

@@ -11,7 +11,7 @@ from ...core.options import ReadOptions, Selection
 from .compression import compression_of, fill, inflated
 from .format import Format, head_of
 from .tables.csv import Csv
-from .tables.json_lines import JsonLines
+from .tables.json import JsonLines
 from .tables.parquet import Parquet
 from .tfrecord import TFRecord
 

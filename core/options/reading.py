@@ -1,5 +1,6 @@
 """How files are read."""
 
+import string
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,9 @@ from ..logical_types import type_of_format
 from .fields import Positive, check_fields, option
 
 MAX_FEATURES = 50_000
+EMPTY_ROW_ADVICE = (
+    "Give --empty-rows keep if they are records with every value missing, or --empty-rows skip."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +38,15 @@ class ReadOptions:
     encoding: str = option("utf-8", "the encoding of CSV and JSON Lines", "NAME")
     delimiter: str | None = option(
         None, "what separates the cells of CSV (default: comma, tab, semicolon or |)", "CHAR"
+    )
+    quote: str = option(
+        "auto", 'what encloses a cell of CSV, or none; auto is ", and warns of stray ones', "CHAR"
+    )
+    escape: str | None = option(
+        None, "what makes a quote in CSV ordinary text, such as \\ (default: doubling it)", "CHAR"
+    )
+    empty_rows: Literal["auto", "skip", "keep"] = option(
+        "auto", "whether CSV rows of delimiters alone are records; auto skips them, and warns"
     )
     column_names: list[str] | None = option(None, "the columns of CSV with no header", "NAME")
     skip_rows: Annotated[int, msgspec.Meta(ge=0)] | None = option(
@@ -60,6 +73,17 @@ class ReadOptions:
         for name, mark in ("delimiter", self.delimiter), ("thousands", self.thousands):
             if mark is not None and (len(mark.encode()) != 1 or mark in '"\r\n0123456789'):
                 raise OptionError(f"{name} cannot be {mark!r}: it is one ASCII mark, such as ;")
+        for name, mark in ("quote", self.quote), ("escape", self.escape):
+            if mark is None or (name == "quote" and mark in ("auto", "none")):
+                continue
+            if (
+                len(mark) != 1
+                or mark not in string.punctuation
+                or mark in (self.delimiter or ",;|")
+            ):
+                raise OptionError(
+                    f"{name} cannot be {mark!r}: it is one ASCII mark, and no delimiter"
+                )
         if self.thousands == self.decimal.replace("auto", "."):
             raise OptionError(f"thousands and decimal are both {self.thousands!r}")
         if self.date_format is not None and not type_of_format(self.date_format):

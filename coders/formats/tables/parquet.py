@@ -1,6 +1,6 @@
 """Parquet files. They are cut between row groups, and a piece's bounds are row groups."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import pairwise
 from tempfile import TemporaryFile
@@ -45,7 +45,7 @@ class Parquet(Table):
         group = int(firsts.searchsorted(position, "right")) - 1
         return Piece(file, group, None, int(firsts[group]))
 
-    def specimens(self, piece: Piece) -> Iterator[Rows]:
+    def specimens(self, piece: Piece, decided: Collection[str] = ()) -> Iterator[Rows]:
         with suppress(BrokenStream), self._opened(piece.file) as opened:
             schema = opened.table.schema_arrow
             arrays = [pa.nulls(0, field.type) for field in schema]
@@ -68,7 +68,7 @@ class Parquet(Table):
 
     def _group(self, file: File, opened: RowGroups, group: int, at: int) -> Iterator[Rows]:
         end, names = at + opened.group_sizes[group], opened.names
-        unread = self._unread(names)
+        unread = self.unread(names)
         columns = [name for name in names if name not in unread] if unread else None
         try:
             for batch in opened.batches(group, columns):
@@ -83,16 +83,6 @@ class Parquet(Table):
             if "decrypt" in str(error):
                 cause = "the file has encrypted columns; decrypt it, or list the other features"
             yield Rows(damage=[Damage(Location(file.path, at, "row"), cause, True, end)])
-
-    def _unread(self, names: list[str]) -> dict[str, None]:
-        """In order. Under a schema rows may be quarantined, which takes all their columns."""
-        only = self.selection.only
-        if only is None or self.selection.schema is not None:
-            return {}
-        wanted = {path[0] for path in only}
-        if wanted.isdisjoint(names):
-            return {}
-        return dict.fromkeys(name for name in names if name not in wanted)
 
     def _first_rows(self, file: File) -> Indices:
         """Of each row group, and then of the end. A damaged file counts as having no groups."""

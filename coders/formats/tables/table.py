@@ -2,10 +2,10 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import IO, NamedTuple, Self
+from typing import IO, Any, NamedTuple, Self
 
 import pyarrow as pa
 
@@ -16,11 +16,12 @@ from ....core.locations import Damage
 from ....core.logical_types import DATE, TIMESTAMP
 from ....core.options import ReadOptions, Selection
 from ....core.paths import FeaturePath
-from ...arrow.retyping import Retyping
+from ...arrow.retyping import RetypedBlock, Retyping
 from ...arrow.sparse import block_from_batch
 from ...blocks import Block
 from ...columns import NO_VALUES, Column, Indices, Strings
 from ...decoding import too_many_features
+from ...lazy import LazyBatch
 from ...logical.spelling import Spelling
 from ...records import Origins
 from ..compression import compression_of
@@ -37,6 +38,9 @@ class Rows(NamedTuple):
     damage: Sequence[Damage] = ()
     stored_bytes: int = 0
     long_ids: Sequence[str] = ()  # Columns of the file that have whole numbers beyond 64 bits.
+    as_read: LazyBatch | None = None  # If the batch is not that: its cells were text, say.
+    shapes: Sequence[tuple[Any, ...]] = ()  # Of JSON, in place of a batch.
+    empty_rows: int = 0
 
 
 class Table(Format):
@@ -55,9 +59,9 @@ class Table(Format):
     def rows(self, piece: Piece) -> Iterator[Rows]:
         """The piece, in parts of bounded size. There is at least one, if only an empty one."""
 
-    def specimens(self, piece: Piece) -> Iterator[Rows]:
-        """As much of the piece as it takes to see its types."""
-        return self.rows(piece)
+    @abstractmethod
+    def specimens(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
+        """As much of the piece as it takes to see the types of the columns not yet decided."""
 
     def see(self, column: Column, origins: Origins) -> Seen | None:
         """Text that can never be a number has no say: beside numbers, it is a mix of kinds."""
@@ -76,21 +80,27 @@ class Table(Format):
         decided = {path[0] for path in declared if len(path) == 1}
         found: set[FeaturePath] = set()
         for piece in pieces:
-            for rows in self.specimens(piece):
+            for rows in self.specimens(piece, decided):
                 self._admit(rows, piece)
-                names = rows.batch.schema.names
-                batch = rows.batch.select([i for i, n in enumerate(names) if n not in decided])
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
-                    columns = block_from_batch(batch, only=self.selection.only).columns
-                found.update(column.path for column in columns)
+                    columns = self.look_at(rows, origins, decided)
+                found.update(columns)
                 if len(found) > self.selection.max_features:
                     raise too_many_features(self.selection.max_features, piece.file.path)
-                look = {c.path: seen for c in columns if (seen := self.see(c, origins))}
+                look = {path: seen for path, seen in columns.items() if seen}
                 look |= {FeaturePath([name]): Seen(Rank.BYTES) for name in rows.long_ids}
                 decided |= {p[0] for p in look if len(p) == 1 and look[p].is_plainly_text}
                 if look:
                     yield look
+
+    def look_at(
+        self, rows: Rows, origins: Origins, decided: Collection[str]
+    ) -> dict[FeaturePath, Seen | None]:
+        names = rows.batch.schema.names
+        batch = rows.batch.select([i for i, name in enumerate(names) if name not in decided])
+        columns = block_from_batch(batch, only=self.selection.only).columns
+        return {column.path: self.see(column, origins) for column in columns}
 
     def settled(self, look: Look) -> Self:
         date_format, declared = self.options.date_format, self.retyping
@@ -114,11 +124,29 @@ class Table(Format):
                 self._admit(rows, piece)
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
-                    block = self.retyping.block(rows.batch, origins, self.selection.only)
+                    block = self.block(rows, origins)
                 yield replace(
-                    block, files=started, stored_bytes=rows.stored_bytes, damage=tuple(rows.damage)
+                    block,
+                    files=started,
+                    stored_bytes=rows.stored_bytes,
+                    damage=tuple(rows.damage),
+                    empty_rows=rows.empty_rows,
                 )
                 started = ()
+
+    def block(self, rows: Rows, origins: Origins) -> RetypedBlock:
+        block = self.retyping.block(rows.batch, origins, self.selection.only)
+        return replace(block, as_read=rows.as_read or block.as_read)
+
+    def unread(self, names: list[str]) -> dict[str, None]:
+        """In order. Under a schema rows may be quarantined, which takes all their columns."""
+        only = self.selection.only
+        if only is None or self.selection.schema is not None:
+            return {}
+        wanted = {path[0] for path in only}
+        if wanted.isdisjoint(names):
+            return {}
+        return dict.fromkeys(name for name in names if name not in wanted)
 
     def compression(self, stream: IO[bytes]) -> str:
         given = self.options.compression

@@ -5,62 +5,63 @@ A quoted cell may hold line breaks, so a row is never found by scanning from the
 
 import codecs
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ....core import files
 from ....core.files import File
 from ....core.locations import Damage, Location
-from ....kernels.cells import BLANK, find_rows
-from ...columns import Indices, Strings, numbers_of
-from ..compression import fill, inflated
+from ....kernels.rows import BLANK, LONGEST_TEXT, Scan
+from ...columns import Indices
 from ..format import Piece
+from .chunks import Chunk, chunks_of, is_utf8
 from .table import Rows, Table
-
-CHUNK_BYTES = 2 << 20
 
 
 class Layout(NamedTuple):
-    """How one file's table lies in its text."""
+    """How one file's table lies in its text. A mark that is empty is not in use."""
 
-    delimiter: int = -1  # As `find_rows` takes it.
+    delimiter: str = ""
+    quote: str = ""
+    escape: str = ""
     start: int = 0
     header: bytes = b""
     names: tuple[str, ...] = ()
     is_spaced: bool = False  # Whether a space follows each delimiter.
 
-
-class Chunk(NamedTuple):
-    """Some of a file in UTF-8, and why nothing after it can be read."""
-
-    text: bytes
-    is_last: bool
-    cause: str | None
-    stored_bytes: int
+    def scan(self, text: bytes, is_last: bool) -> Scan:
+        marks = self.delimiter, self.quote, self.escape
+        delimiter, quote, escape = (ord(mark) if mark else -1 for mark in marks)
+        return Scan(text, delimiter, quote, escape, is_last)
 
 
 class Lines(NamedTuple):
-    """Consecutive rows of data, each with its line end."""
+    """The consecutive rows of data in one chunk."""
 
-    texts: Strings
-    widths: Indices
-    starts: Indices
-    first: int
+    scan: Scan
+    kept: Indices  # Which of the scan's rows they are.
+    at: int  # Where in the file the scan's text starts.
+    first: Location
+    empty_rows: int  # Those that are all delimiters, and so are not among them.
     chunk: Chunk
 
+    @property
+    def starts(self) -> Indices:
+        return self.scan.bounds[self.kept]
 
-class Parsed(NamedTuple):
-    batch: pa.RecordBatch
-    lines: Indices
+    @property
+    def ends(self) -> Indices:
+        return self.scan.bounds[self.kept + 1]
 
+    def text_of(self, line: int) -> bytes:
+        """With its line end."""
+        start, end = self.scan.bounds[self.kept[line] :][:2]
+        return self.scan.text[start:end]
 
-class Fault(NamedTuple):
-    line: int
-    cause: str
+    def location(self, line: int) -> Location:
+        return Location(self.first.file, self.first.position + line, "row")
 
 
 class TextTable(Table):
@@ -68,18 +69,24 @@ class TextTable(Table):
         return Layout()
 
     @abstractmethod
-    def parse(self, lines: Lines, layout: Layout) -> Iterator[Parsed | Fault]:
-        """Each line is in one batch or has one fault. The batches come in order."""
+    def parse(self, lines: Lines, layout: Layout) -> Iterator[Rows]:
+        """In order. Each line is in one of them, as a row or as damage."""
+
+    def parse_to_look(
+        self, lines: Lines, layout: Layout, decided: Collection[str]
+    ) -> Iterator[Rows]:
+        return self.parse(lines, layout)
 
     def cut(self, file: File, pieces: int) -> list[Piece]:
         if not self._can_seek(file):
             return [Piece(file)]
         targets, bounds = np.arange(1, pieces) * file.size // pieces, {0: 0}
-        for lines in self._lines(Piece(file), self.layout(file)):
-            reached = lines.starts.searchsorted(targets)
-            for line in reached[reached < len(lines.starts)].tolist():
-                bounds[int(lines.starts[line])] = lines.first + line
-            targets = targets[reached == len(lines.starts)]
+        for lines in self.lines(Piece(file), self.layout(file)):
+            starts = lines.at + lines.starts
+            reached = starts.searchsorted(targets)
+            for line in reached[reached < len(starts)].tolist():
+                bounds[int(starts[line])] = lines.first.position + line
+            targets = targets[reached == len(starts)]
             if not len(targets):
                 break
         ends = [*list(bounds)[1:], None]
@@ -87,98 +94,95 @@ class TextTable(Table):
 
     def piece_from(self, file: File, position: int) -> Piece:
         if position and self._can_seek(file):
-            for lines in self._lines(Piece(file), self.layout(file)):
-                if position < lines.first + len(lines.starts):
-                    return Piece(file, int(lines.starts[0]), None, lines.first)
+            for lines in self.lines(Piece(file), self.layout(file)):
+                if position < lines.first.position + len(lines.kept):
+                    return Piece(file, lines.at + int(lines.starts[0]), None, lines.first.position)
         return Piece(file)
 
     def rows(self, piece: Piece) -> Iterator[Rows]:
-        path, layout = piece.file.path, self.layout(piece.file)
-        for lines in self._lines(piece, layout):
-            latest: list[Rows] = []  # Held back, since the last part carries the size.
-            damage = []
-            for found in self.parse(lines, layout) if len(lines.texts) else ():
-                if isinstance(found, Fault):
-                    where = Location(path, lines.first + found.line, "row")
-                    damage.append(Damage(where, found.cause))
-                else:
-                    yield from latest
-                    latest = [Rows(found.batch, lines.first + found.lines, sorted(damage))]
-                    damage = []
-            if cause := lines.chunk.cause:
-                end = Location(path, lines.first + len(lines.texts), "row")
-                damage.append(Damage(end, cause, rest_of_file=True))
-            *others, last = latest + [Rows(damage=sorted(damage))] * bool(damage or not latest)
-            yield from others
-            yield last._replace(stored_bytes=lines.chunk.stored_bytes)
+        layout = self.layout(piece.file)
+        for lines in self.lines_to_read(piece, layout):
+            yield from _with_news_of(lines, self.parse(lines, layout))
+
+    def specimens(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
+        layout = self.layout(piece.file)
+        for lines in self.lines(piece, layout):
+            yield from _with_news_of(lines, self.parse_to_look(lines, layout, decided))
+
+    def lines_to_read(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
+        return self.lines(piece, layout)
 
     def chunks(self, piece: Piece) -> Iterator[Chunk]:
-        encoding = self.options.encoding
-        decoder = codecs.getincrementaldecoder(encoding)()
         with files.reading(piece.file) as stream:
-            source = inflated(stream, self.compression(stream))
-            at, is_last = stream.seek(piece.start), False
-            buffer = memoryview(bytearray(min(CHUNK_BYTES, 64 * piece.file.size + 1)))
-            while not is_last:
-                size, cause = fill(source, buffer[: None if piece.end is None else piece.end - at])
-                is_last = size < len(buffer)
-                try:
-                    text = decoder.decode(buffer[:size], is_last and not cause)
-                except UnicodeError as error:
-                    is_last, text = True, _before(error, encoding)
-                    cause = (
-                        f"the text is not {encoding}; "
-                        "name its encoding with --encoding, such as cp1252 or utf-16"
-                    )
-                yield Chunk(text.encode(), is_last, cause, stream.tell() - at)
-                at = stream.tell()
+            yield from chunks_of(stream, piece, self.compression(stream), self.options.encoding)
 
     def _can_seek(self, file: File) -> bool:
         """Whether a position in the text is the same in the file."""
         with files.reading(file) as stream:
-            is_plain = self.compression(stream) == "none"
-        return is_plain and codecs.lookup(self.options.encoding).name == "utf-8"
+            return self.compression(stream) == "none" and is_utf8(self.options.encoding)
 
-    def _lines(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
+    def lines(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
         at, first, rest = piece.start, piece.first_row, b""
+        longest = min(self.options.max_record_bytes, LONGEST_TEXT // 2)
         for chunk in self.chunks(piece):
             text = rest + chunk.text
             if not at and text.startswith(codecs.BOM_UTF8):
                 at, text = len(codecs.BOM_UTF8), text.removeprefix(codecs.BOM_UTF8)
             # Before damage, only a line end shows that a row is whole.
-            ends = chunk.is_last and (not chunk.cause or text.endswith(b"\n"))
-            bounds, widths = find_rows(text, layout.delimiter, ends)
-            texts, rest = Strings(bounds, np.frombuffer(text, np.uint8)), text[bounds[-1] :]
-            chunk = chunk._replace(cause=chunk.cause or self._obstacle(rest, chunk.is_last))
-            is_data = (widths != BLANK) & (at + bounds[:-1] >= layout.start)
-            if layout.header:  # Files that were joined end to end repeat it.
-                header = Strings.of([layout.header]).to_arrow()[0]
-                repeats = pc.equal(texts.to_arrow(), header).cast(pa.uint8())
-                is_data &= numbers_of(repeats, np.uint8) == 0
-            kept = np.flatnonzero(is_data)
-            texts = texts if is_data.all() else texts[kept]
-            yield Lines(texts, widths[kept], at + bounds[kept], first, chunk)
+            scan = layout.scan(text, chunk.is_last and (not chunk.cause or text.endswith(b"\n")))
+            rest, sizes = text[scan.bounds[-1] :], np.diff(scan.bounds)
+            is_row = at + scan.bounds[:-1] >= layout.start
+            too_long = np.flatnonzero(is_row & (sizes > longest))
+            if len(too_long) or len(rest) > longest:
+                is_row[too_long[0] if len(too_long) else len(is_row) :] = False
+                chunk = chunk._replace(cause=_over_the_limit(longest))
+            elif rest and chunk.is_last and not chunk.cause:
+                chunk = chunk._replace(cause=_never_closed(rest, layout))
+            kept, empty_rows = self._rows_of_data(scan, is_row, layout)
+            yield Lines(scan, kept, at, Location(piece.file.path, first, "row"), empty_rows, chunk)
             if chunk.cause:
                 return
-            at, first = at + int(bounds[-1]), first + len(kept)
+            at, first = at + int(scan.bounds[-1]), first + len(kept)
 
-    def _obstacle(self, unfinished: bytes, is_last: bool) -> str | None:
-        if unfinished and is_last:
-            return "a quote is never closed; the file may be truncated"
-        if len(unfinished) > self.options.max_record_bytes:
-            return (
-                f"a row is over the limit of {self.options.max_record_bytes:,} bytes; "
-                "close its quote or, if it is meant, raise --max-record-bytes"
-            )
-        return None
-
-
-def joined(texts: Strings) -> pa.BufferReader:
-    return pa.BufferReader(pa.py_buffer(texts.data[texts.offsets[0] : texts.offsets[-1]]))
+    def _rows_of_data(self, scan: Scan, is_row: np.ndarray, layout: Layout) -> tuple[Indices, int]:
+        """And how many were left out that might be records with every value missing."""
+        is_blank = scan.states == BLANK
+        is_empty = is_row & is_blank & (scan.widths == len(layout.names)) & (scan.widths > 1)
+        is_data = is_row & ~is_blank
+        if layout.header:  # Files that were joined end to end repeat it.
+            is_data[scan.rows_like(layout.header)] = False
+        if self.options.empty_rows == "keep":
+            is_data |= is_empty
+        are_doubted = self.options.empty_rows == "auto"
+        return np.flatnonzero(is_data), int(is_empty.sum()) if are_doubted else 0
 
 
-def _before(error: UnicodeError, encoding: str) -> str:
-    """The text up to the bytes that are not in the encoding, so that they can be located."""
-    if isinstance(error, UnicodeDecodeError):
-        return error.object[: error.start].decode(encoding, "replace")
+def _with_news_of(lines: Lines, parts: Iterator[Rows]) -> Iterator[Rows]:
+    """The last part carries the chunk's size, and any damage that ends the file."""
+    last = next(parts, Rows())
+    for part in parts:
+        yield last
+        last = part
+    if cause := lines.chunk.cause:
+        end = Damage(lines.location(len(lines.kept)), cause, rest_of_file=True)
+        last = last._replace(damage=[*last.damage, end])
+    yield last._replace(stored_bytes=lines.chunk.stored_bytes, empty_rows=lines.empty_rows)
+
+
+def escape_advice(text: bytes, layout: Layout) -> str:
+    """The end of a message about a row whose cells are wrong."""
+    if layout.quote and not layout.escape and f"\\{layout.quote}".encode() in text:
+        return f"; if \\{layout.quote} stands for a quote, as Spark writes it, give --escape '\\'"
     return ""
+
+
+def _never_closed(rest: bytes, layout: Layout) -> str:
+    advice = escape_advice(rest, layout) or ". If quotes are ordinary text, give --quote none"
+    return f"a quote is never closed; the file may be truncated{advice}"
+
+
+def _over_the_limit(limit: int) -> str:
+    return (
+        f"a row is over the limit of {limit:,} bytes; "
+        "close its quote or, if it is meant, raise --max-record-bytes"
+    )

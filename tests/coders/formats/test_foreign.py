@@ -43,7 +43,7 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("format_", ["auto", "parquet"])
+@pytest.mark.parametrize("format_", ["auto", "parquet", "csv"])
 @pytest.mark.parametrize("name", FILES)
 def test_another_format_is_refused_by_its_name(tmp_path, name, format_):
     (tmp_path / "part").write_bytes(FILES[name])

@@ -12,7 +12,7 @@ import pytest
 from google.protobuf import text_format
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from beamgauge.coders.formats.tables import text
+from beamgauge.coders.formats.tables import chunks
 from beamgauge.coders.logical.values import logical_values
 from beamgauge.core.errors import DataError, OptionError
 from beamgauge.core.options import ReadOptions
@@ -40,7 +40,7 @@ def meanings(blocks):
 @pytest.fixture
 def csv(tmp_path, monkeypatch):
     """Saves a column `x`, to be read in many small chunks."""
-    monkeypatch.setattr(text, "CHUNK_BYTES", 61)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 61)
 
     def save(*cells):
         (tmp_path / "a.csv").write_text("".join(f'"{cell}"\n' for cell in ["x", *cells]))

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import beamgauge as bg
-from beamgauge.coders.formats.tables import text
+from beamgauge.coders.formats.tables import chunks
 from beamgauge.core.options import ValidationOptions
 from beamgauge.pipelines.jobs import results_job
 from beamgauge.results.run import Run
@@ -65,6 +65,7 @@ def write_json(path, rows, _=None):
 # By name: the Arrow type, the kinds that a schema may give it, and its hardest values.
 FLAT = {
     "id": (pa.int64(), "INT FLOAT", [0, -1, 2**53 + 1, 2**63 - 1, -(2**63)]),
+    "hash": (pa.uint64(), "BYTES FLOAT", [2**64 - 1, 2**64 - 2]),
     "real": (pa.float64(), "FLOAT", [0.1, -1e-300, 1.7976931348623157e308, 2.0]),
     "word": (pa.string(), "BYTES", ["é", 'a "b", c\nd', " x", "NA", "007"]),
     "zip": (pa.string(), "BYTES INT", ["02134", "94110"]),
@@ -76,7 +77,6 @@ NESTED = {
     "object": (pa.struct({"a": pa.int64(), "b": pa.string()}), "", [{"a": 1, "b": "x"}]),
 }
 TYPED = {
-    "hash": (pa.uint64(), "BYTES FLOAT", [2**64 - 1, 2**64 - 2]),
     "small": (pa.float32(), "FLOAT", [0.5, 2.0**-140]),
     "money": (pa.decimal128(38, 2), "FLOAT", [Decimal("123456789012345678901234567890.12")]),
     "key": (pa.decimal128(38, 0), "INT FLOAT", [Decimal(2**53 + 1), Decimal(7)]),
@@ -110,7 +110,7 @@ def is_same(came_out, went_in):
 def test_what_comes_out_holds_the_values_that_went_in(
     quarantine, tmp_path, monkeypatch, format_, seed
 ):
-    monkeypatch.setattr(text, "CHUNK_BYTES", 700)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 700)
     draw, (write, columns), rows = random.Random(seed), FORMATS[format_], []
     for part in range(3):
         names = draw.sample(list(columns), draw.randint(1, len(columns)))

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from beamgauge.coders.formats.tables import text
+from beamgauge.coders.formats.tables import chunks
 
 
 @pytest.fixture
@@ -20,4 +20,4 @@ def saved(tmp_path):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(text, "CHUNK_BYTES", 61)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 61)

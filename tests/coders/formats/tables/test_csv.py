@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from beamgauge import generate_statistics
+from beamgauge import StatsOptions, compute_profile, generate_statistics, validate
 from beamgauge.coders.formats import choose_format
 from beamgauge.coders.formats.format import Piece
 from beamgauge.core import files
@@ -176,7 +176,15 @@ def test_chunks_and_pieces_end_between_rows_whatever_is_quoted(saved, small_chun
 
 
 @pytest.mark.parametrize(
-    "options", [{"delimiter": "::"}, {"encoding": "utf-9"}, {"thousands": "."}, {"skip_rows": -1}]
+    "options",
+    [
+        {"delimiter": "::"},
+        {"encoding": "utf-9"},
+        {"thousands": "."},
+        {"skip_rows": -1},
+        {"quote": "<<"},
+        {"escape": ","},
+    ],
 )
 def test_options_that_cannot_work_are_refused(options):
     with pytest.raises(OptionError, match=next(iter(options))):
@@ -208,3 +216,64 @@ def test_a_few_texts_that_make_numbers_text_are_named(saved, rows, cause, in_chu
 @pytest.mark.parametrize("cells", ["1 2 3 4 5 6 a b c d", "1 yes no yes"])
 def test_a_column_of_text_may_hold_numbers_too(saved, cells):
     assert list(values(read(saved("\n".join(["x", *cells.split()]))))) == ["x BYTES"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "options", "expected"),
+    [
+        (r'"say \"hi\", C:\\ \d"', {"escape": "\\"}, r'say "hi", C:\ \d'),
+        ("C:\\", {"escape": "\\"}, "C:\\"),
+        ('"C:\\"', {}, "C:\\"),
+        ("'it''s, \"so\"'", {"quote": "'"}, 'it\'s, "so"'),
+        ('"Big sale', {"quote": "none"}, '"Big sale'),
+        ("a\\,b\\\nc", {"quote": "none", "escape": "\\"}, "a,b\nc"),
+    ],
+)
+def test_the_quote_and_the_escape_can_be_given(saved, cell, options, expected):
+    found = values(read(saved(f"note,id\n{cell},1\nplain,2\n"), **options))
+    assert found == {"note BYTES": [expected.encode(), b"plain"], "id INT": [1, 2]}
+
+
+@pytest.mark.parametrize("cell", [r'"say \"hi\" now"', r'"a\", b"', r'"12\""'])
+def test_quotes_after_backslashes_ask_for_the_escape(saved, cell):
+    with pytest.raises(DataError, match=r"row 0: .*give --escape '\\'"):
+        read(saved(f"id,note\n1,{cell}\n2,plain\n"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_stray_quotes_that_swallow_rows_are_warned_of(saved):
+    path = saved('id\tnote\n1\t"Big sale\n2\tplain\n3\tsize 12"\n4\tok\n')
+    with pytest.warns(UserWarning, match="row 0: quotes make one row of 3 lines.*--quote none"):
+        read(path)
+    assert values(read(path, quote="none"))["id INT"] == [1, 2, 3, 4]
+    assert values(read(path, quote='"'))["id INT"] == [1, 4]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_row_of_delimiters_is_a_record_or_not_as_the_user_says(saved):
+    path, schema = saved("a,b\n1,x\n,\n\n3,z\n"), typed(a="INT", b="BYTES")
+    with pytest.warns(UserWarning, match="part-0: rows that have only delimiters.*--empty-rows"):
+        read(path)
+    [finding] = validate(compute_profile(path, StatsOptions(schema=schema)), schema).findings
+    assert (finding.kind, finding.severity, finding.seen[:5]) == ("EMPTY_ROWS", "warning", "1 row")
+    assert contents(read(path, empty_rows="skip"))["a INT"] == [(0, 1), (1, 3)]
+    assert contents(read(path, empty_rows="keep"))["a INT"] == [(0, 1), (2, 3)]
+
+
+@pytest.mark.parametrize("in_chunks", [False, True])
+def test_a_row_over_the_limit_ends_its_file_wherever_chunks_end(saved, in_chunks, request):
+    if in_chunks:
+        request.getfixturevalue("small_chunks")
+    path = saved("a,b\n1,x\n2," + "x" * 200 + "\n3,x\n")
+    with pytest.raises(DataError, match="row 1: a row is over the limit of 100 bytes"):
+        read(path, max_record_bytes=100)
+    blocks = read(path, max_record_bytes=100, on_bad_record="skip")
+    assert (values(blocks)["a INT"], damage(blocks)) == ([1], [(1, True)])
+
+
+@pytest.mark.filterwarnings("error")
+def test_files_with_unlike_headers_are_warned_of(saved):
+    saved("k,c\n1,2\n")
+    read(saved("c,k,added\n1,2,3\n").parent)
+    with pytest.warns(UserWarning, match="part-0 has 'c', 'k', and only .*part-2 has 'p'"):
+        read(saved("p,q\n1,2\n").parent)

@@ -1,7 +1,6 @@
 """Finding the delimiter and the header of a CSV file, and asking where they are in doubt."""
 
 import codecs
-import csv
 import re
 from collections import Counter
 from itertools import pairwise
@@ -9,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.errors import DataError
-from ....core.options import ReadOptions
-from ....core.wording import cut, show
-from ....kernels.cells import BLANK, find_rows
-from .text import Chunk, Layout
+from .....core.errors import DataError
+from .....core.options import ReadOptions
+from .....core.wording import cut, show
+from .....kernels.rows import BLANK, Scan
+from ....columns import Strings
+from ..chunks import Chunk
+from ..text import Layout
 
 _DELIMITERS = ",\t;|"
 _ROWS_TO_JUDGE_BY = 50
@@ -25,45 +26,51 @@ class _Row(NamedTuple):
     end: int
     text: str
     width: int
+    scan: Scan
 
 
 def find_layout(path: str, start: Chunk, options: ReadOptions) -> Layout:
     """`start` is the start of the file."""
     skipped = options.skip_rows or 0
     candidates = options.delimiter or [d for d in _DELIMITERS if d == "," or ord(d) in start.text]
-    readings = {d: _first_rows(start, d, skipped) for d in candidates}
-    delimiter = max(readings, key=lambda d: _evenness(readings[d]))
-    rows = readings[delimiter]
+    quote = {"auto": '"', "none": ""}.get(options.quote, options.quote)
+    layouts = [Layout(delimiter, quote, options.escape or "") for delimiter in candidates]
+    readings = {layout: _first_rows(start, layout, skipped) for layout in layouts}
+    layout = max(readings, key=lambda layout: _evenness(readings[layout]))
+    rows, delimiter = readings[layout], layout.delimiter
     if not rows:
         if start.is_last or (options.column_names and not skipped):
             names = tuple(options.column_names or ())
-            return Layout(ord(delimiter), len(start.text) * start.is_last, b"", names)
+            return layout._replace(start=len(start.text) if start.is_last else 0, names=names)
         raise DataError(
             f"{path}: the table's first row does not end within {len(start.text):,} bytes"
         )
     first, text = rows[0], rows[0].text.encode()
     if options.column_names:
-        return Layout(ord(delimiter), first.end - len(text), b"", tuple(options.column_names))
+        return layout._replace(start=first.end - len(text), names=tuple(options.column_names))
 
-    names = _cells(path, first.text, delimiter)
+    layout = layout._replace(start=first.end, names=_cells(first))
     if options.skip_rows is None:
         _refuse_title(path, rows, delimiter)
-        _refuse_data(path, first, names)
-    if len(names) == 1:  # Its name may well be a value too.
-        return Layout(ord(delimiter), first.end, b"", names)
+        _refuse_data(path, first, layout.names)
+    if len(layout.names) == 1:  # Its name may well be a value too.
+        return layout
     is_spaced = first.text.count(f"{delimiter} ") == first.text.count(delimiter)
-    return Layout(ord(delimiter), first.end, text, names, is_spaced)
+    return layout._replace(header=text, is_spaced=is_spaced)
 
 
-def _first_rows(start: Chunk, delimiter: str, skipped: int) -> list[_Row]:
+def _first_rows(start: Chunk, layout: Layout, skipped: int) -> list[_Row]:
     text = start.text.removeprefix(codecs.BOM_UTF8)
-    bounds, widths = find_rows(text, ord(delimiter), start.is_last and not start.cause)
-    bounds += len(start.text) - len(text)
-    numbers = skipped + np.flatnonzero(widths[skipped:] != BLANK)[:_ROWS_TO_JUDGE_BY]
-    return [
-        _Row(n, int(bounds[n + 1]), start.text[bounds[n] : bounds[n + 1]].decode(), int(widths[n]))
-        for n in numbers.tolist()
-    ]
+    scan = layout.scan(text, start.is_last and not start.cause)
+    bounds = scan.bounds + len(start.text) - len(text)
+    numbers = skipped + np.flatnonzero(scan.states[skipped:] != BLANK)[:_ROWS_TO_JUDGE_BY]
+    rows = []
+    for number in numbers.tolist():
+        first, end = bounds[number : number + 2].tolist()
+        rows.append(
+            _Row(number, end, start.text[first:end].decode(), int(scan.widths[number]), scan)
+        )
+    return rows
 
 
 def _usual_width(rows: list[_Row]) -> tuple[int, int]:
@@ -77,12 +84,10 @@ def _evenness(rows: list[_Row]) -> tuple[float, int]:
     return (agreeing / len(rows), width) if width > 1 else (0, 0)
 
 
-def _cells(path: str, text: str, delimiter: str) -> tuple[str, ...]:
-    try:
-        [cells] = csv.reader([text], delimiter=delimiter)
-    except csv.Error as error:
-        raise DataError(f"{path}: the header cannot be read: {error}") from None
-    return tuple(cell.strip() for cell in cells)
+def _cells(row: _Row) -> tuple[str, ...]:
+    only, no_markers = np.array([row.number]), Strings.of([])
+    cells = (row.scan.texts(only, column, no_markers, False)[1] for column in range(row.width))
+    return tuple(cell.tobytes().decode().strip() for cell in cells)
 
 
 def _refuse_title(path: str, rows: list[_Row], delimiter: str) -> None:
