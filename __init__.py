@@ -17,7 +17,7 @@ _LEFT_OUT = {
         get_skew_result_dataframe""",
 }
 _FOLDERS = """core coders accumulators schemas checks profiling reports results dataspec api
-    transforms pipelines tfdv"""
+    history transforms pipelines tfdv"""
 __getattr__, __all__ = _exports.lazily(__name__, _exports.names_of(__name__, _FOLDERS), _LEFT_OUT)
 
 

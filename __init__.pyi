@@ -42,6 +42,7 @@ from .core.paths import FeaturePath as FeaturePath
 from .dataspec.files import write_dataspec as write_dataspec
 from .dataspec.messages import DataSpecification as DataSpecification
 from .dataspec.messages import DataSpecificationGuide as DataSpecificationGuide
+from .history.history import History as History
 from .pipelines.monitor import Monitor as Monitor
 from .pipelines.runners.packaging import stage_on_workers as stage_on_workers
 from .pipelines.statistics import generate_statistics_from_csv as generate_statistics_from_csv

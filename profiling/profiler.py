@@ -7,6 +7,7 @@ from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
+from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..accumulators.accumulator import EVERYTHING, Subject
 from ..accumulators.record_sample import RecordSample
@@ -37,9 +38,10 @@ class Profiler:
 
     budget_bytes = 1 << 30
 
-    def __init__(self, options: StatsOptions) -> None:
+    def __init__(self, options: StatsOptions, types: Schema | None = None) -> None:
+        """Columns that the options' schema lacks are read by `types`, but not checked by it."""
         check_options(options)
-        self.options = options
+        self.options, self._types = options, types
         self.parts = max(_FEWEST_PARTS, options.experimental_num_feature_partitions)
         self._slicers = slicers_of(options)
         self.settings = Settings.of(options, map(str, self._slicers))
@@ -47,8 +49,9 @@ class Profiler:
         self._allowed = self.settings.allowed
         self._feeder = Feeder(options)
 
-    def __reduce__(self) -> tuple[type, tuple[StatsOptions]]:
-        return Profiler, (self.options,)  # The rest is compiled, and is made anew on each worker.
+    def __reduce__(self) -> tuple[type, tuple[StatsOptions, Schema | None]]:
+        # The rest is compiled, and is made anew on each worker.
+        return Profiler, (self.options, self._types)
 
     @cached_property
     def checklist(self) -> Checklist | None:
@@ -64,9 +67,17 @@ class Profiler:
             max_features=self.options.max_features,
             sample_rate=self.settings.sample_rate,
             sample_seed=self.options.sample_seed,
-            schema=self.options.schema,
+            schema=self._reading_schema(),
             partition_columns=True,
         )
+
+    def _reading_schema(self) -> Schema | None:
+        if self._types is None:
+            return self.options.schema
+        schema = Schema()
+        schema.MergeFrom(self.options.schema or Schema())
+        schema.MergeFrom(self._types)  # Of two features with one name, the first counts.
+        return schema
 
     def run(self, blocks: Iterable[Block]) -> State:
         state = self.new_state()

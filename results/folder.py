@@ -23,6 +23,10 @@ from .manifest import MANIFEST, PROFILE, RESULT, STATISTICS, content_hash, read_
 from .staging import whole_drafts
 
 
+class NoResultsError(DataError):
+    """No run has finished writing to a folder."""
+
+
 class ResultsFolder:
     """The results in a folder. A file that does not match the manifest is refused.
 
@@ -35,7 +39,7 @@ class ResultsFolder:
             with suppress(MissingFileError):
                 self.manifest = read_manifest(files.join(place, MANIFEST))
                 return
-        raise DataError(f"{self.folder}: no results are there (it has no {MANIFEST})")
+        raise NoResultsError(f"{self.folder}: no results are there (it has no {MANIFEST})")
 
     def _places(self) -> Iterator[str]:
         yield self.folder

@@ -12,7 +12,7 @@ from ..checks.anomalies import to_anomalies
 from ..checks.baselines import Baseline
 from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
-from ..checks.judge import judge
+from ..checks.judge import OtherFindings, judge
 from ..checks.read_warnings import no_records, read_warnings, set_aside
 from ..checks.suggestion import suggest_schema
 from ..core.options.fields import as_flags
@@ -48,15 +48,24 @@ class Results:
     @classmethod
     def of(cls, run: Run, state: State) -> Self:
         """The data's summary and, if the run validates, its findings."""
-        summary = summarize(state, run.options)
-        results = cls(run, state, summary)
-        declared = SchemaIndex(run.options.schema).features
-        require_known(run.privacy, chain(summary.features, declared))
-        if run.validation:
-            checklist = Checklist.of(run.options, state.settings, run.validation.rules or ())
-            results.baselines = load_baselines(run.validation, run.options)
-            results.result = judge(summary, checklist, results.baselines)
+        results = cls(run, state, summarize(state, run.options))
+        results.judge()
         return results
+
+    def judge(self, others: OtherFindings | None = None) -> None:
+        """Give them their findings, if the run validates."""
+        run, declared = self.run, SchemaIndex(self.run.options.schema).features
+        known = chain(self.summary.features, declared, others.features if others else ())
+        require_known(run.privacy, known)
+        if run.validation:
+            checklist = Checklist.of(run.options, self.state.settings, run.validation.rules or ())
+            self.baselines = load_baselines(run.validation, run.options)
+            self.result = judge(self.summary, checklist, self.baselines, others)
+
+    @property
+    def passed(self) -> bool:
+        strict = bool(self.run.validation and self.run.validation.strict)
+        return self.result is None or self.result.passed(strict=strict)
 
     def publish(self, shards: Iterable[Shard] = ()) -> None:
         """Replace the results in the run's folder with these, and with the staged shards."""
@@ -92,8 +101,7 @@ class Results:
             if not manifest.records:
                 manifest.warnings.append(no_records("warning"))
         else:
-            strict = bool(run.validation and run.validation.strict)
-            manifest.verdict = "passed" if self.result.passed(strict=strict) else "failed"
+            manifest.verdict = "passed" if self.passed else "failed"
         return manifest
 
     def _contents(self, manifest: Manifest) -> dict[str, bytes]:

@@ -2,6 +2,7 @@
 
 from .display import Display, Privacy
 from .gate import Rule
+from .history import HistoryOptions
 from .reading import MAX_FEATURES, ReadOptions, Selection
 from .statistics import StatsOptions
 from .validation import ValidationOptions
@@ -9,6 +10,7 @@ from .validation import ValidationOptions
 __all__ = [
     "MAX_FEATURES",
     "Display",
+    "HistoryOptions",
     "Privacy",
     "ReadOptions",
     "Rule",

@@ -1,0 +1,40 @@
+"""The types of a history's columns, by which its later partitions are read.
+
+One partition of text may not show what a column is: on some days every postcode is all digits.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tensorflow_metadata.proto.v0 import schema_pb2
+
+from ..core.kinds import Kind
+from ..core.logical_types import LogicalType
+from ..core.schema_types import declare_type
+from ..summaries.summary import Summary
+
+
+class ColumnType(NamedTuple):
+    name: str
+    kind: str
+    logical_type: LogicalType | None
+
+
+def column_types(summary: Summary) -> list[ColumnType]:
+    """A column with no values shows no type."""
+    return [
+        ColumnType(path[0], feature.kind.name, getattr(feature, "logical_type", None))
+        for path, feature in summary.features.items()
+        if len(path) == 1 and feature.value_count
+    ]
+
+
+def reading_schema(types: Iterable[ColumnType]) -> schema_pb2.Schema:
+    """By the last type of each column. Numbers need no entry, and may be whole or not."""
+    schema = schema_pb2.Schema()
+    for name, kind, logical_type in {column.name: column for column in types}.values():
+        if kind == Kind.BYTES.name:
+            feature = schema.feature.add(name=name, type=schema_pb2.BYTES)
+            if logical_type:
+                declare_type(feature, logical_type)
+    return schema
