@@ -61,21 +61,29 @@ from .reports.notebooks import visualize_statistics as visualize_statistics
 from .results.artifacts import TfxArtifact as TfxArtifact
 from .results.folder import load_statistics as load_statistics
 from .schemas.files.stored import load_schema as load_schema
-from .tfdv.features import generate_dummy_schema_with_paths as generate_dummy_schema_with_paths
-from .tfdv.features import get_domain as get_domain
-from .tfdv.features import get_feature as get_feature
-from .tfdv.features import set_domain as set_domain
-from .tfdv.files import load_anomalies_text as load_anomalies_text
-from .tfdv.files import load_schema_text as load_schema_text
-from .tfdv.files import load_stats_binary as load_stats_binary
-from .tfdv.files import load_stats_text as load_stats_text
-from .tfdv.files import write_anomalies_text as write_anomalies_text
-from .tfdv.files import write_schema_text as write_schema_text
-from .tfdv.files import write_stats_text as write_stats_text
-from .tfdv.frames import generate_statistics_from_dataframe as generate_statistics_from_dataframe
-from .tfdv.validating import update_schema as update_schema
-from .tfdv.validating import validate_corresponding_slices as validate_corresponding_slices
-from .tfdv.validating import validate_statistics as validate_statistics
+from .tfdv.api.validation_api import update_schema as update_schema
+from .tfdv.api.validation_api import validate_corresponding_slices as validate_corresponding_slices
+from .tfdv.api.validation_api import validate_statistics as validate_statistics
+from .tfdv.utils.anomalies_util import load_anomalies_text as load_anomalies_text
+from .tfdv.utils.anomalies_util import write_anomalies_text as write_anomalies_text
+from .tfdv.utils.schema_util import (
+    generate_dummy_schema_with_paths as generate_dummy_schema_with_paths,
+)
+from .tfdv.utils.schema_util import get_domain as get_domain
+from .tfdv.utils.schema_util import get_feature as get_feature
+from .tfdv.utils.schema_util import load_schema_text as load_schema_text
+from .tfdv.utils.schema_util import set_domain as set_domain
+from .tfdv.utils.schema_util import write_schema_text as write_schema_text
+from .tfdv.utils.stats_gen_lib import (
+    generate_statistics_from_dataframe as generate_statistics_from_dataframe,
+)
+from .tfdv.utils.stats_util import load_stats_binary as load_stats_binary
+from .tfdv.utils.stats_util import load_stats_text as load_stats_text
+from .tfdv.utils.stats_util import write_stats_text as write_stats_text
+from .tfdv.utils.validation_lib import validate_examples_in_csv as validate_examples_in_csv
+from .tfdv.utils.validation_lib import (
+    validate_examples_in_tfrecord as validate_examples_in_tfrecord,
+)
 from .tfdv.views import CrossFeatureView as CrossFeatureView
 from .tfdv.views import DatasetListView as DatasetListView
 from .tfdv.views import DatasetView as DatasetView

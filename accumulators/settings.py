@@ -21,7 +21,9 @@ class Settings(Struct, frozen=True):
     @classmethod
     def of(cls, options: StatsOptions, slices: Iterable[str]) -> Self:
         overrides = options.per_feature_weight_override or {}
-        allowed = options.feature_allowlist
+        allowed = (
+            list(options.feature_allowlist or ()) or None
+        )  # An empty list allows all, as in TFDV.
         if allowed is None and options.experimental_filter_read_paths:
             if options.schema is None:
                 raise OptionError("experimental_filter_read_paths needs a schema or an allow-list")

@@ -24,7 +24,7 @@ def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema | None) -> 
         key = str(path) if slice_ is None else f"slice({slice_})::{path}"
         info = anomalies.anomaly_info[key] if key else anomalies.dataset_anomaly_info
         info.path.step.extend(path)
-        _describe(info, findings)
+        _add_reasons(info, findings)
 
     measured: dict[FeaturePath, DriftSkewInfo] = {}
     for drift in result.drift:
@@ -37,12 +37,19 @@ def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema | None) -> 
     return anomalies
 
 
-def _describe(info: AnomalyInfo, findings: list[Finding]) -> None:
+def _add_reasons(info: AnomalyInfo, findings: list[Finding]) -> None:
     for finding in findings:
-        headline = finding.seen[:1].upper() + finding.seen[1:]
         kind = finding.kind if finding.kind in _TYPES else "UNKNOWN_TYPE"
-        info.reason.add(type=kind, short_description=headline, description=finding.description)
+        info.reason.add(
+            type=kind, short_description=finding.headline, description=finding.description
+        )
     is_error = any(finding.severity == "error" for finding in findings)
     info.severity = AnomalyInfo.ERROR if is_error else AnomalyInfo.WARNING
-    info.short_description = "; ".join(reason.short_description for reason in info.reason)
+    describe(info)
+
+
+def describe(info: AnomalyInfo) -> None:
+    """Sum up its reasons."""
+    headlines = dict.fromkeys(reason.short_description for reason in info.reason)
+    info.short_description = "; ".join(headlines)
     info.description = " ".join(reason.description for reason in info.reason)

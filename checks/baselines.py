@@ -22,6 +22,7 @@ class Baseline:
     name: str = ""  # Where it came from.
     parts: int = 1  # How many results were merged to make it.
     failed: tuple[str, ...] = ()  # Those of them that did not pass their own validation.
+    thresholds_only: bool = False  # Whether drift fails even where chance would explain it.
 
     def of_slice(self, name: str) -> "Baseline | None":
         summary = self.summary.slices.get(name)

@@ -10,6 +10,7 @@ from ..core.paths import FeaturePath
 from ..core.serializing import from_json, to_json
 from ..core.wording import count, listing
 from .audit import AUDIT_KINDS, Audit
+from .headlines import headline_of
 
 # The kinds of finding that tensorflow-metadata has no AnomalyInfo.Type for.
 OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "EMPTY_ROWS", "FAILED_BASELINE", *AUDIT_KINDS)
@@ -45,6 +46,11 @@ class Finding(Struct, kw_only=True):
     locations: list[Location] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
+
+    @property
+    def headline(self) -> str:
+        """A few words that stand alone, such as "Values above the maximum"."""
+        return self.check or headline_of(self.kind)
 
     @property
     def description(self) -> str:

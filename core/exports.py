@@ -21,18 +21,28 @@ _MOVED = {
     },
     "beamgauge.schemas": {"..checks": "ValidationResult"},
 }
+# TFDV's other names, by what to use instead.
+LEFT_OUT = {
+    "a CombinerStatsGenerator, or a transform of your own": "TransformStatsGenerator",
+    "WriteStatisticsToBinaryFile and load_statistics: statistics are one file": """
+        WriteStatisticsToRecordsAndBinaryFile load_sharded_statistics
+        default_sharded_output_suffix default_sharded_output_supported""",
+}
 
 
 def lazily(
-    package: str, names: dict[str, str], left_out: dict[str, str] | None = None
+    package: str, names: dict[str, str], left_out: dict[str, str] | None = None, modules: str = ""
 ) -> tuple[Callable[[str], Any], list[str]]:
     """A package's `__getattr__` and `__all__`, from the names that each of its modules gives.
 
-    `left_out` has names that users may look for, by what to use instead.
+    `left_out` has names that users may look for, by what to use instead. `modules` are those
+    that are public themselves.
     """
     homes, advice = _by_name(names) | _by_name(_MOVED.get(package, {})), _by_name(left_out or {})
 
     def __getattr__(name: str) -> Any:
+        if name in modules.split():
+            return import_module(f".{name}", package)
         if name not in homes:
             hint = f"; instead, use {advice[name]}" if name in advice else ""
             raise AttributeError(f"module {package!r} has no attribute {name!r}{hint}")

@@ -4,7 +4,7 @@ import copy
 import logging
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from ..core import files
 from ..core.errors import OptionError
 from ..core.files import PathName
 from ..core.options import ReadOptions, StatsOptions
-from ..jobs.job import DataSet, Job
+from ..jobs.job import Collector, DataSet, Job
 from ..jobs.planning import Source
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
@@ -67,17 +67,33 @@ def _generate(
     pipeline_options: Any,
 ) -> DatasetFeatureStatisticsList:
     profiler = Profiler(options or StatsOptions())
+    write = partial(_write_statistics, profiler.options)
+    with run_on_files(pattern, reading, profiler, write, output_path, pipeline_options) as output:
+        return load_statistics(output)
+
+
+@contextmanager
+def run_on_files(
+    pattern: PathName,
+    reading: ReadOptions,
+    profiler: Profiler,
+    write: Callable[[str, DataSet], None],
+    output_path: PathName | None,
+    pipeline_options: Any,
+    collectors: Mapping[str, Callable[[], Collector]] | None = None,
+) -> Iterator[str]:
+    """Gives the path that `write` was called with on a worker, which may be a temporary one."""
     run, pipeline_options = _with_runner(pipeline_options, has_output=output_path is not None)
     files.find([pattern])  # To fail before the job, not in it.
     with tempfile.TemporaryDirectory() as scratch, _no_word_about_threads():
         output = os.fspath(output_path or os.path.join(scratch, "statistics"))
-        write = partial(_write_statistics, profiler.options, output)
-        job = Job([Source([os.fspath(pattern)], reading)], profiler, write)
+        source = Source([os.fspath(pattern)], reading)
+        job = Job([source], profiler, partial(write, output), collectors=collectors or {})
         try:
             run_job_with(job, run, pipeline_options)
         except Stopped as stopped:  # A program must not take Ctrl-C for an error in its data.
             raise KeyboardInterrupt(str(stopped)) from None
-        return load_statistics(output)
+        yield output
 
 
 def _write_statistics(options: StatsOptions, path: str, data: DataSet) -> None:

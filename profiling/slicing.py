@@ -23,7 +23,7 @@ from ..coders.columns import (
     ranges,
 )
 from ..core.errors import OptionError
-from ..core.kinds import NUMERIC
+from ..core.kinds import NUMERIC, Kind
 from ..core.options import StatsOptions
 from ..core.paths import FeaturePath, as_path
 from ..core.wording import as_text, show
@@ -82,6 +82,7 @@ class Facet:
     values: tuple[str, ...] | None = None
     edges: tuple[float, ...] = ()
     rivals: tuple[str, ...] = ()  # The other features that slices are named after.
+    spells_floats_out: bool = False  # As TFDV does: 1.0 and not 1, with every digit of a double.
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -98,6 +99,8 @@ class Facet:
         return cls(as_path(name if edges else text), None, edges)
 
     def __str__(self) -> str:
+        if self.spells_floats_out:
+            return f"{replace(self, spells_floats_out=False)} (named as by TFDV)"
         if self.values is not None:
             return f"{self.path}={','.join(self.values)}"
         return f"{self.path}:{','.join(map(show, self.edges))}".removesuffix(":")
@@ -116,6 +119,8 @@ class Facet:
             is_wanted = [label in listed for label in labels]
             kept = np.array(is_wanted)[slices]
             rows, slices = rows[kept], slices[kept]
+        if self.spells_floats_out and column.kind == Kind.FLOAT:
+            labels = [repr(float(column.values.dtype.type(label))) for label in labels]
         return Membership(rows, slices, list(map(self._name, labels)))
 
     @property
@@ -245,4 +250,9 @@ def slicers_of(options: StatsOptions) -> list[Slicer]:
         facets = (replace(f, rivals=tuple(features - {f.feature})) for f in slicer.facets)
         return FeatureSlicer(tuple(facets))
 
-    return [told_apart(s) if isinstance(s, FeatureSlicer) else FunctionSlicer(s) for s in given]
+    def as_slicer(each: Any) -> Slicer:
+        if isinstance(each, FeatureSlicer):
+            return told_apart(each)
+        return each if hasattr(each, "assign") else FunctionSlicer(each)
+
+    return list(map(as_slicer, given))

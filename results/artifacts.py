@@ -56,11 +56,14 @@ class TfxArtifact:
         return load_schema(self.schema_path())
 
     def load_anomalies(self, split: str) -> Anomalies:
-        path = self.anomalies_path(split)
-        try:
-            return Anomalies.FromString(files.read(path))
-        except DecodeError:
-            raise DataError(f"{path}: the file does not hold Anomalies") from None
+        return load_anomalies(self.anomalies_path(split))
+
+
+def load_anomalies(path: str) -> Anomalies:
+    try:
+        return Anomalies.FromString(files.read(path))
+    except DecodeError:
+        raise DataError(f"{path}: the file does not hold Anomalies") from None
 
 
 def is_blessed(anomalies: Anomalies) -> bool:

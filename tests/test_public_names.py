@@ -127,8 +127,8 @@ def test_editors_see_the_public_names():
 
 
 def test_a_name_of_tfdvs_that_is_left_out_says_what_to_use():
-    with pytest.raises(AttributeError, match=r"validate_examples_in_csv.*use ValidateRecords"):
-        _ = beamgauge.validate_examples_in_csv
+    with pytest.raises(AttributeError, match=r"TransformStatsGenerator.*use a Combiner"):
+        _ = beamgauge.TransformStatsGenerator
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import random
 import pytest
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-import beamgauge as tfdv
+import beamgauge.tfdv as tfdv
 from support.records import example, frames
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*did not run")

@@ -1,25 +1,28 @@
 """Validation that gives Anomalies, which have no place for a check that did not run."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from msgspec import structs
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList as Statistics
 
-from ..checks.anomalies import to_anomalies
-from ..checks.baselines import ROLES, Baseline
-from ..checks.checklist import Checklist
-from ..checks.findings import Drift, Finding, ValidationResult
-from ..checks.judge import judge
-from ..checks.updating import Updater
-from ..core.errors import OptionError
-from ..core.paths import FeaturePath
-from ..core.wording import count, listing
-from ..summaries.messages.importing import from_statistics
-from ..summaries.summary import Summary
+from ...checks.anomalies import to_anomalies
+from ...checks.baselines import ROLES, Baseline
+from ...checks.checklist import Checklist
+from ...checks.findings import Drift, Finding, ValidationResult
+from ...checks.judge import judge
+from ...checks.read_warnings import no_records
+from ...checks.updating import Updater
+from ...core.errors import OptionError
+from ...core.paths import FeaturePath
+from ...core.wording import count, listing
+from ...summaries.messages.importing import from_statistics
+from ...summaries.summary import Summary
 
 
 def validate_statistics(
@@ -31,14 +34,19 @@ def validate_statistics(
     custom_validation_config: Any = None,
     *,
     previous_version_statistics: Statistics | None = None,
+    thresholds_only: bool = False,
 ) -> Anomalies:
-    """The anomalies of the data as a whole. Checks that could not run give a warning."""
+    """The anomalies of the data as a whole. Checks that could not run give a warning.
+
+    So does drift that is over its threshold, but that chance explains. With `thresholds_only` that
+    is an anomaly, as in TFDV.
+    """
     if custom_validation_config is not None:
         raise OptionError(
-            "custom_validation_config is not supported: there is no SQL engine; "
-            "check the statistics in Python, through DatasetListView"
+            "custom_validation_config is not supported: use the `checks` of beamgauge.validate"
         )
-    baselines = previous_statistics, serving_statistics, previous_version_statistics
+    others = previous_statistics, serving_statistics, previous_version_statistics
+    baselines = _baselines(others, thresholds_only)
     result = _result(_whole(statistics), Checklist(schema, environment), baselines)
     return to_anomalies(result, schema)
 
@@ -49,13 +57,20 @@ def validate_corresponding_slices(
     environment: str | None = None,
     previous_statistics: Statistics | None = None,
     serving_statistics: Statistics | None = None,
+    *,
+    thresholds_only: bool = False,
 ) -> Anomalies:
     """The anomalies of the whole and of each slice, against the baselines' slice of that name.
 
-    The feature `x` of a slice is named `slice(NAME)::x`.
+    The feature `x` of a slice is named `slice(NAME)::x`, and a slice that only a baseline has is
+    the anomaly `slice(NAME)::`.
     """
-    data, baselines = from_statistics(statistics), (previous_statistics, serving_statistics)
+    data = from_statistics(statistics)
+    baselines = _baselines((previous_statistics, serving_statistics), thresholds_only)
     result = _result(data, Checklist(schema, environment), baselines)
+    expected = {name for baseline in baselines for name in baseline.summary.slices}
+    for name in sorted(expected - data.slices.keys()):
+        result.findings.append(structs.replace(no_records("error"), slice=name))
     for item in chain[Finding | Drift](result.findings, result.drift):
         if item.path:
             first = f"slice({item.slice or data.name})::{item.path[0]}"
@@ -67,14 +82,15 @@ def _whole(statistics: Statistics) -> Summary:
     return replace(from_statistics(statistics), slices={})
 
 
-def _result(
-    data: Summary, checklist: Checklist, others: tuple[Statistics | None, ...]
-) -> ValidationResult:
-    baselines = [
-        Baseline(from_statistics(other), role)
+def _baselines(others: Sequence[Statistics | None], thresholds_only: bool) -> list[Baseline]:
+    return [
+        Baseline(from_statistics(other), role, thresholds_only=thresholds_only)
         for role, other in zip(ROLES, others, strict=False)
         if other is not None
     ]
+
+
+def _result(data: Summary, checklist: Checklist, baselines: list[Baseline]) -> ValidationResult:
     result = judge(data, checklist, baselines)
     skipped = dict.fromkeys(
         f"{check.path or 'the data set'}: {check.check} ({check.reason})"
@@ -83,6 +99,12 @@ def _result(
     if skipped:
         warnings.warn(
             f"{count(len(skipped), 'check')} did not run: {listing(skipped)}", stacklevel=3
+        )
+    if excused := [str(d.path) for d in result.drift if d.is_over_threshold and not d.failed]:
+        warnings.warn(
+            f"drift over its threshold is no anomaly where chance explains it, as for "
+            f"{listing(dict.fromkeys(excused))}; with thresholds_only=True it is one",
+            stacklevel=3,
         )
     return result
 

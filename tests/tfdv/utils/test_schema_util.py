@@ -2,6 +2,7 @@ import pytest
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 import beamgauge as tfdv
+from beamgauge.tfdv.utils import schema_util
 from support.schemas import schema_of
 
 
@@ -57,3 +58,17 @@ def test_a_dummy_schema_has_only_names():
         feature { name: "a" struct_domain { feature { name: "b" } feature { name: "d" } } }
         feature { name: "c" }
     """)
+
+
+def test_features_are_listed_by_what_they_hold():
+    schema = schema_of("""
+        feature { name: "word" type: BYTES shape { dim { size: 1 } } }
+        feature { name: "image" type: BYTES image_domain {} value_count { max: 1 } }
+        feature { name: "s" type: STRUCT struct_domain {
+            feature { name: "code" type: INT int_domain { is_categorical: true } }
+            feature { name: "size" type: FLOAT value_count { max: 2 } } } }""")
+    code, size = ("s", "code"), ("s", "size")
+    assert schema_util.get_categorical_features(schema) == {("word",), ("image",), code}
+    assert list(schema_util.get_categorical_numeric_feature_types(schema)) == [code]
+    assert schema_util.get_bytes_features(schema) == [("image",)]
+    assert schema_util.get_multivalent_features(schema) == {code, size}

@@ -6,9 +6,12 @@ from typing import Any
 from google.protobuf.message import Message
 from tensorflow_metadata.proto.v0 import schema_pb2
 
-from ..core.errors import SchemaError, did_you_mean, require
-from ..core.paths import FeatureName, as_path, lineage
-from ..core.schema_index import walk
+from ...core import files
+from ...core.errors import SchemaError, did_you_mean, require
+from ...core.files import PathName
+from ...core.paths import FeatureName, FeaturePath, as_path, lineage
+from ...core.schema_index import SchemaIndex, walk
+from ...schemas.files import load_schema, schema_text
 
 _DOMAIN_FIELDS = {
     field.message_type.full_name: field.name
@@ -68,3 +71,60 @@ def _shared_domain(schema: schema_pb2.Schema, name: str) -> Any:
 
 def _named(name: str, members: Iterable[Any]) -> Any:
     return next((member for member in members if member.name == name), None)
+
+
+def load_schema_text(input_path: PathName) -> schema_pb2.Schema:
+    """TFDV's name for `load_schema`."""
+    return load_schema(input_path)
+
+
+def write_schema_text(schema: schema_pb2.Schema, output_path: PathName) -> None:
+    """Write a schema as text, which TFDV reads too."""
+    files.write(output_path, schema_text(require(schema, schema_pb2.Schema)).encode())
+
+
+def look_up_feature(
+    feature_name: str, container: Iterable[schema_pb2.Feature]
+) -> schema_pb2.Feature | None:
+    return _named(feature_name, container)
+
+
+def get_all_leaf_features(
+    schema: schema_pb2.Schema,
+) -> list[tuple[FeaturePath, schema_pb2.Feature]]:
+    return [(path, each) for path, each in walk(schema.feature) if each.type != schema_pb2.STRUCT]
+
+
+def is_categorical_feature(feature: schema_pb2.Feature) -> bool:
+    if feature.type == schema_pb2.INT:
+        return feature.int_domain.is_categorical or feature.HasField("bool_domain")
+    return feature.type == schema_pb2.BYTES or feature.float_domain.is_categorical
+
+
+def get_categorical_features(schema: schema_pb2.Schema) -> set[FeaturePath]:
+    return {path for path, each in get_all_leaf_features(schema) if is_categorical_feature(each)}
+
+
+def get_categorical_numeric_feature_types(schema: schema_pb2.Schema) -> dict[FeaturePath, int]:
+    return {
+        path: feature.type
+        for path, feature in get_all_leaf_features(schema)
+        if feature.type != schema_pb2.BYTES and is_categorical_feature(feature)
+    }
+
+
+def get_bytes_features(schema: schema_pb2.Schema) -> list[FeaturePath]:
+    """Those whose values are described by their sizes, and are not listed."""
+    index = SchemaIndex(schema)
+    return list(filter(index.is_media, index.features))
+
+
+def get_multivalent_features(schema: schema_pb2.Schema) -> set[FeaturePath]:
+    """Those that the schema does not hold to one value."""
+
+    def is_single(feature: schema_pb2.Feature) -> bool:
+        if feature.HasField("shape"):
+            return all(dimension.size == 1 for dimension in feature.shape.dim)
+        return feature.value_count.max == 1
+
+    return {path for path, feature in get_all_leaf_features(schema) if not is_single(feature)}

@@ -37,5 +37,30 @@ def test_a_previous_version_is_compared():
 
 
 def test_custom_validation_is_refused():
-    with pytest.raises(tfdv.OptionError, match="no SQL engine"):
+    with pytest.raises(tfdv.OptionError, match="use the `checks`"):
         tfdv.validate_statistics(statistics_of([]), schema_of(""), custom_validation_config=1)
+
+
+def test_a_slice_that_only_the_baseline_has_is_an_anomaly():
+    before = statistics_of([example(s="x"), example(s="y")], slices=["s"])
+    now = statistics_of([example(s="x")], slices=["s"])
+    schema = schema_of("""feature { name: "s" type: BYTES
+        drift_comparator { infinity_norm { threshold: 1 } } }""")
+    anomalies = tfdv.validate_corresponding_slices(now, schema, previous_statistics=before)
+    assert list(anomalies.anomaly_info) == ["slice(s_y)::"]
+
+
+def test_a_short_description_stands_alone():
+    schema = schema_of("""feature { name: "n" type: INT int_domain { max: 1 } }
+        feature { name: "gone" type: INT presence { min_count: 1 } }""")
+    found = tfdv.validate_statistics(statistics_of([example(n=2, new=1)]), schema).anomaly_info
+    assert {name: info.short_description for name, info in found.items()} == {
+        "n": "Values above the maximum",
+        "gone": "A missing feature",
+        "new": "A new feature",
+    }
+
+
+def test_an_empty_allow_list_allows_all():
+    [dataset] = statistics_of([example(a=1, b=2)], feature_allowlist=[]).datasets
+    assert len(dataset.features) == 2

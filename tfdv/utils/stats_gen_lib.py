@@ -7,12 +7,12 @@ from typing import Any
 
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..accumulators.state import State
-from ..coders.reading import blocks_of
-from ..core.errors import OptionError
-from ..core.options import ReadOptions, StatsOptions
-from ..profiling.profile import Profile
-from ..profiling.profiler import Profiler
+from ...accumulators.state import State
+from ...coders.reading import blocks_of
+from ...core.errors import OptionError
+from ...core.options import ReadOptions, StatsOptions
+from ...profiling.profile import Profile
+from ...profiling.profiler import Profiler
 
 
 def generate_statistics_from_dataframe(
