@@ -21,9 +21,8 @@ class Settings(Struct, frozen=True):
     @classmethod
     def of(cls, options: StatsOptions, slices: Iterable[str]) -> Self:
         overrides = options.per_feature_weight_override or {}
-        allowed = (
-            list(options.feature_allowlist or ()) or None
-        )  # An empty list allows all, as in TFDV.
+        # An empty list allows all features, as in TFDV.
+        allowed: Iterable | None = list(options.feature_allowlist or ()) or None
         if allowed is None and options.experimental_filter_read_paths:
             if options.schema is None:
                 raise OptionError("experimental_filter_read_paths needs a schema or an allow-list")

@@ -8,12 +8,12 @@ import pyarrow as pa
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..checks.checklist import Checklist
-from ..coders.arrow.tables import blocks_in_memory
-from ..coders.blocks import Block
+from ..coders.arrow.frames import is_row
 from ..coders.columns import int64_array
 from ..coders.decoding import decode_block
 from ..coders.records import Records
 from ..core.options import Rule, StatsOptions
+from ..profiling.failing import is_frame, reasons_by_row
 from ..profiling.profiler import Profiler
 from ..profiling.sorting import Reason, SortedBlock
 
@@ -38,23 +38,18 @@ class RecordValidator:
         checklist = Checklist(schema, environment, vocab_paths=vocab_paths, rules=rules)
         checklist.require_sound().require_known_features()
 
-    def validate(self, record: bytes) -> list[Reason]:
-        """Why a serialized Example or SequenceExample fails; nothing if it passes."""
-        return [reason for reason, _ in self._sort(decode_block(Records.of([record]))).faults]
+    def validate(self, record: bytes | Mapping[str, Any]) -> list[Reason]:
+        """Why a dict, or a serialized Example or SequenceExample, fails; nothing if it passes."""
+        return self.validate_batch([record]).get(0, [])
 
     def validate_batch(self, records: Any) -> dict[int, list[Reason]]:
-        """For a table, a DataFrame or serialized records: each failing row's reasons, by index."""
-        if not hasattr(records, "columns"):
-            return self._sort(decode_block(Records.of(records))).reasons()
-        reasons: dict[int, list[Reason]] = {}
-        first = 0
-        for block in blocks_in_memory(records, self._profiler.selection):
-            reasons |= {first + row: why for row, why in self._sort(block).reasons().items()}
-            first += block.rows
-        return reasons
-
-    def _sort(self, block: Block) -> SortedBlock:
-        return SortedBlock.of(self._profiler.check(block), self._rules)
+        """For a frame, dicts or serialized records: each failing row's reasons, by its index."""
+        if not (is_frame(records) or isinstance(records, pa.Array)):
+            records = list(records)
+        if is_frame(records) or (isinstance(records, list) and any(map(is_row, records[:1]))):
+            return reasons_by_row(records, self._profiler, self._rules)
+        checked = self._profiler.check(decode_block(Records.of(records)))
+        return SortedBlock.of(checked, self._rules).reasons()
 
 
 def split_batch(batch: pa.RecordBatch, rows: list[int]) -> tuple[pa.RecordBatch, pa.RecordBatch]:

@@ -1,38 +1,74 @@
 """Validation, in memory."""
 
+import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from dataclasses import replace
+from typing import Any
 
 from tensorflow_metadata.proto.v0 import schema_pb2
-from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..checks.baselines import ROLES, Baseline
+from ..checks.baselines import ROLES, Baseline, Role
 from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
 from ..checks.judge import judge
-from ..core.options import Rule, StatsOptions
-from ..profiling.profile import Profile, summary_of
-
-ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
+from ..core.files import PathName
+from ..core.options import ReadOptions, Rule, StatsOptions
+from ..profiling.failing import remember_rows
+from ..results.data import DataOrStatistics, results_folder, summary_for
+from ..results.folder import load_baseline
+from ..schemas.files import load_schema
 
 
 def validate(
-    data: ProfileOrStatistics,
-    schema: schema_pb2.Schema | None = None,
+    data: DataOrStatistics,
+    schema: schema_pb2.Schema | PathName | None = None,
     *,
     environment: str | None = None,
-    previous: ProfileOrStatistics | None = None,
-    serving: ProfileOrStatistics | None = None,
-    previous_version: ProfileOrStatistics | None = None,
+    previous: DataOrStatistics | None = None,
+    serving: DataOrStatistics | None = None,
+    previous_version: DataOrStatistics | None = None,
     rules: Sequence[Rule] = (),
     vocab_paths: Mapping[str, Any] | None = None,
+    thresholds_only: bool = False,
+    options: StatsOptions | None = None,
+    read_options: ReadOptions | None = None,
 ) -> ValidationResult:
-    """Check a profile, or statistics, and each slice in it, against a schema and baselines."""
-    options = StatsOptions(schema=schema, environment=environment, vocab_paths=vocab_paths)
-    summary = summary_of(data, options)
+    """Check data, and each slice of it, against a schema, checks of your own, and baselines.
+
+    Args:
+        data: A frame of pandas, polars or Arrow; paths; a Profile; a results folder; or statistics.
+        schema: A schema, or the path of one.
+        environment: The schema's environment that the data is from.
+        previous: The baseline of the schema's drift comparators, in any form that `data` takes.
+        serving: The baseline of its skew comparators.
+        previous_version: The baseline of its `num_examples_version_comparator`.
+        rules: Severities and tolerances for the findings.
+        vocab_paths: The file of each vocabulary that the schema names.
+        thresholds_only: Fail drift that is over its threshold even where chance explains it.
+        options: How to profile the data, such as by slices or with weights.
+        read_options: How to read the data, if it is files.
+
+    Example:
+        >>> beamgauge.validate(frame, beamgauge.infer_schema(frame))
+        <ValidationResult: PASSED 3 records>
+    """
+    if isinstance(schema, str | os.PathLike):
+        schema = load_schema(schema)
+    given = {"schema": schema, "environment": environment, "vocab_paths": vocab_paths}
+    options = replace(
+        options or StatsOptions(), **{k: v for k, v in given.items() if v is not None}
+    )
+    summary = summary_for(data, options, read_options)
     baselines = [
-        Baseline(summary_of(other, options), role)
+        replace(_baseline(other, role, options), thresholds_only=thresholds_only)
         for role, other in zip(ROLES, (previous, serving, previous_version), strict=True)
         if other is not None
     ]
-    return judge(summary, Checklist.of(options, summary.settings, rules), baselines)
+    result = judge(summary, Checklist.of(options, summary.settings, rules), baselines)
+    return remember_rows(result, data, options, rules)
+
+
+def _baseline(data: DataOrStatistics, role: Role, options: StatsOptions) -> Baseline:
+    if folder := results_folder(data):
+        return load_baseline(role, [folder.folder], options)
+    return Baseline(summary_for(data, options), role)

@@ -13,6 +13,7 @@ from ..core.kinds import Kind
 from ..core.options import Selection
 from ..core.schema_index import SchemaIndex
 from .arrow.dense import batch_from_block, typed_column
+from .arrow.frames import is_row
 from .arrow.retyping import declared_kinds
 from .arrow.tables import blocks_in_memory
 from .blocks import Block
@@ -44,10 +45,10 @@ def salvage(convert: Callable[[Any], T], rows: Any, lenient: bool) -> list[T | R
 
 
 def to_blocks(
-    rows: pa.RecordBatch | Sequence[bytes], selection: Selection, lenient: bool
+    rows: pa.RecordBatch | Sequence[Any], selection: Selection, lenient: bool
 ) -> Iterator[Block | Rejected]:
     """Records that cannot be decoded are also their block's damage, so a profile counts them."""
-    if isinstance(rows, pa.RecordBatch):
+    if isinstance(rows, pa.RecordBatch) or any(map(is_row, rows[:1])):
         for blocks in salvage(lambda part: blocks_of_batch(part, selection), rows, lenient):
             yield from [blocks] if isinstance(blocks, Rejected) else blocks
         return
@@ -62,7 +63,7 @@ def to_blocks(
         yield Rejected(rows[damage.location.position], DataError(damage.cause))
 
 
-def blocks_of_batch(batch: pa.RecordBatch, selection: Selection) -> list[Block]:
+def blocks_of_batch(batch: pa.RecordBatch | Sequence[Any], selection: Selection) -> list[Block]:
     """One of many batches, in no order, so the numbers of its rows locate nothing."""
     return [replace(block, origins=None) for block in blocks_in_memory(batch, selection)]
 

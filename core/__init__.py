@@ -5,7 +5,7 @@ from .exports import lazily
 __getattr__, __all__ = lazily(
     __name__,
     {
-        ".errors": "BeamgaugeError DataError OptionError SchemaError",
+        ".errors": "BeamgaugeError DataError OptionError SchemaError ValidationError",
         ".options": "ReadOptions Rule StatsOptions",
         ".paths": "FeaturePath",
     },

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -21,6 +21,14 @@ class SchemaError(BeamgaugeError, ValueError):
 
 class OptionError(BeamgaugeError, ValueError):
     """An option has a wrong value, or does not fit the others or the data."""
+
+
+class ValidationError(BeamgaugeError):
+    """The data failed validation. `result` is the ValidationResult that says why."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
 
 
 def require(argument: T, type_: type) -> T:

@@ -19,6 +19,11 @@ _MOVED = {
             generate_statistics_from_dataframe update_schema validate_corresponding_slices
             validate_statistics""",
     },
+    "beamgauge.reports": {
+        "..api": """
+            compare_slices display_anomalies display_schema get_statistics_html
+            visualize_statistics"""
+    },
     "beamgauge.schemas": {"..checks": "ValidationResult"},
 }
 # TFDV's other names, by what to use instead.

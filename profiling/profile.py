@@ -9,20 +9,33 @@ from ..accumulators.state import State
 from ..core import files
 from ..core.files import PathName
 from ..core.options import StatsOptions
+from ..core.wording import count
 from ..summaries.messages.exporting import to_statistics
-from ..summaries.messages.importing import from_statistics
 from ..summaries.summarizing import summarize
-from ..summaries.summary import Summary
 
 
 class Profile:
-    """All that is kept of some records: enough to give their statistics, or to merge with more."""
+    """All that is kept of some records: enough to give their statistics, or to merge with more.
+
+    It is small, however many the records. `compute_profile` makes one, and whatever takes data
+    takes a Profile too.
+
+    Example:
+        >>> week = beamgauge.Profile.merged([beamgauge.compute_profile(frame)] * 7)
+        >>> week.num_records
+        21
+    """
 
     def __init__(self, _state: State) -> None:
         self._state = _state
 
+    def __repr__(self) -> str:
+        features = count(len(self._state.paths), "feature")
+        return f"<Profile: {count(self.num_records, 'record')}, {features}>"
+
     @property
     def num_records(self) -> int:
+        """How many records it is of."""
         return self._state.records
 
     def statistics(self, options: StatsOptions | None = None) -> DatasetFeatureStatisticsList:
@@ -40,18 +53,14 @@ class Profile:
         return Profile(State.merged(map(state_of, profiles)))
 
     def save(self, path: PathName) -> None:
+        """Store it, in a format that every later version reads."""
         files.write(path, self._state.to_bytes())
 
     @staticmethod
     def load(path: PathName) -> "Profile":
+        """The profile that `save` stored, or the `profile.bin` of a results folder."""
         return Profile(State.from_bytes(files.read(path), os.fspath(path)))
 
 
 def state_of(profile: Profile) -> State:
     return profile._state
-
-
-def summary_of(data: Profile | DatasetFeatureStatisticsList, options: StatsOptions) -> Summary:
-    if isinstance(data, Profile):
-        return summarize(data._state, options)
-    return from_statistics(data)

@@ -1,9 +1,10 @@
 """Which records belong to which slices."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -66,12 +67,20 @@ def union(parts: Iterable[Membership], row_count: int) -> Membership:
     return Membership(rows, is_first.cumsum() - 1, [names[i] for i in slices[is_first].tolist()])
 
 
-class Slicer(Protocol):
+class Slicer(ABC):
     @property
+    @abstractmethod
     def paths(self) -> Sequence[FeaturePath] | None:
         """The features that it reads, or None if it may read any."""
 
+    @abstractmethod
     def assign(self, block: Block) -> Membership: ...
+
+    def __call__(self, batch: pa.RecordBatch) -> Iterator[tuple[str, pa.RecordBatch]]:
+        """As a slice function, for those that users build on top of it."""
+        rows, slices, names = union([self.assign(block_from_batch(batch))], batch.num_rows)
+        for number, name in enumerate(names):
+            yield name, batch.take(int64_array(rows[slices == number]))
 
 
 @dataclass(frozen=True)
@@ -120,7 +129,8 @@ class Facet:
             kept = np.array(is_wanted)[slices]
             rows, slices = rows[kept], slices[kept]
         if self.spells_floats_out and column.kind == Kind.FLOAT:
-            labels = [repr(float(column.values.dtype.type(label))) for label in labels]
+            as_held = np.asarray(column.values).dtype.type
+            labels = [repr(float(as_held(label))) for label in labels]
         return Membership(rows, slices, list(map(self._name, labels)))
 
     @property
@@ -164,7 +174,7 @@ def _distinct(column: Column) -> tuple[Indices, list[str]]:
 
 
 @dataclass(frozen=True)
-class FeatureSlicer:
+class FeatureSlicer(Slicer):
     """Slices by features' values, and names them as TFDV does: `country_DE_device_phone`."""
 
     facets: tuple[Facet, ...]
@@ -190,12 +200,6 @@ class FeatureSlicer:
             membership = membership.crossed(other, block.rows)
         return membership
 
-    def __call__(self, batch: pa.RecordBatch) -> Iterator[tuple[str, pa.RecordBatch]]:
-        """As a slice function, for those that users build on top of it."""
-        rows, slices, names = union([self.assign(block_from_batch(batch))], batch.num_rows)
-        for number, name in enumerate(names):
-            yield name, batch.take(int64_array(rows[slices == number]))
-
 
 def experimental_get_feature_value_slicer(
     features: Mapping[Any, Iterable[Any] | None],
@@ -216,11 +220,14 @@ def experimental_get_feature_value_slicer(
 
 
 @dataclass(frozen=True)
-class FunctionSlicer:
+class FunctionSlicer(Slicer):
     """A user's function from a RecordBatch to pairs of a name and some of its rows."""
 
     function: Callable[[pa.RecordBatch], Iterable[tuple[str, pa.RecordBatch]]]
-    paths = None
+
+    @property
+    def paths(self) -> None:
+        return None
 
     def __str__(self) -> str:
         return getattr(self.function, "__name__", type(self.function).__name__) + "()"
@@ -253,6 +260,6 @@ def slicers_of(options: StatsOptions) -> list[Slicer]:
     def as_slicer(each: Any) -> Slicer:
         if isinstance(each, FeatureSlicer):
             return told_apart(each)
-        return each if hasattr(each, "assign") else FunctionSlicer(each)
+        return each if isinstance(each, Slicer) else FunctionSlicer(each)
 
     return list(map(as_slicer, given))

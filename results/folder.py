@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
@@ -98,10 +99,14 @@ def _parse(content: bytes) -> DatasetFeatureStatisticsList:
 
 def load_baselines(validation: ValidationOptions, options: StatsOptions) -> list[Baseline]:
     named = ((role, getattr(validation, role)) for role in ROLES)
-    return [_baseline(role, sources, options) for role, sources in named if sources]
+    return [
+        replace(load_baseline(role, sources, options), thresholds_only=validation.thresholds_only)
+        for role, sources in named
+        if sources
+    ]
 
 
-def _baseline(role: Role, sources: Sequence[str], options: StatsOptions) -> Baseline:
+def load_baseline(role: Role, sources: Sequence[str], options: StatsOptions) -> Baseline:
     """From one statistics file or results folder, or from several folders together."""
     folders = [ResultsFolder(source) for source in sources if not files.exists(source)]
     if len(sources) == 1:

@@ -7,11 +7,10 @@ __getattr__, __all__ = lazily(
     __name__,
     {
         "..accumulators": "CombinerStatsGenerator",
-        "..api": "infer_schema",
+        "..api": """compare_slices display_anomalies display_schema get_statistics_html
+            infer_schema visualize_statistics""",
         "..core": "FeaturePath StatsOptions",
         "..pipelines": "generate_statistics_from_csv generate_statistics_from_tfrecord",
-        "..reports": """compare_slices display_anomalies display_schema get_statistics_html
-            visualize_statistics""",
         "..results": "load_statistics",
         "..transforms": """GenerateStatistics MergeDatasetFeatureStatisticsList
             WriteStatisticsToBinaryFile WriteStatisticsToTFRecord""",

@@ -1,4 +1,4 @@
-"""Serialized records, one to an element, gathered so that kernels can take many at once."""
+"""Records, one to an element, gathered so that kernels can take many at once."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.utils.windowed_value import WindowedValue
 
+from ..coders.arrow.frames import is_row
 from ..coders.blocks import Block
 from ..coders.formats.format import BLOCK_BYTES
 from ..core.options.fields import Positive, convert
@@ -57,8 +58,11 @@ class BatchRecords(beam.DoFn):
     ) -> Any:
         if isinstance(record, pa.RecordBatch | Block):
             return [record]
-        if not isinstance(record, bytes):
-            raise TypeError(f"expected a serialized record, not {type(record).__name__}")
+        if isinstance(record, pa.Table):
+            return record.to_batches()
+        if not (isinstance(record, bytes) or is_row(record)):
+            name = type(record).__name__
+            raise TypeError(f"expected a serialized record, a row or a table, not {name}")
         held = self._held[window, pane]
         held.records.append(record)
         held.timestamps.append(timestamp)

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import apache_beam as beam
-import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
@@ -84,18 +83,16 @@ class _Profiling(Transform):
 
 
 class ComputeProfile(_Profiling):
-    """RecordBatches or serialized records to their Profile, for each pane of each window."""
+    """Tables, rows or serialized records to their Profile, for each pane of each window."""
 
-    def expand(self, rows: beam.PCollection[bytes | pa.RecordBatch]) -> beam.PCollection[Profile]:
+    def expand(self, rows: beam.PCollection) -> beam.PCollection[Profile]:
         return self._profile(rows)[0]
 
 
 class GenerateStatistics(_Profiling):
-    """RecordBatches or serialized records to their statistics, for each pane of each window."""
+    """Tables, rows or serialized records to their statistics, for each pane of each window."""
 
-    def expand(
-        self, rows: beam.PCollection[bytes | pa.RecordBatch]
-    ) -> beam.PCollection[DatasetFeatureStatisticsList]:
+    def expand(self, rows: beam.PCollection) -> beam.PCollection[DatasetFeatureStatisticsList]:
         profiles, profiler = self._profile(rows)
         return profiles | "ToStatistics" >> beam.Map(_statistics, profiler)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import apache_beam as beam
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
@@ -10,7 +10,7 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..api.profiling import infer_schema
-from ..api.validating import ProfileOrStatistics, validate
+from ..api.validating import validate
 from ..checks.anomalies import to_anomalies
 from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
@@ -18,6 +18,8 @@ from ..core.options import Rule
 from ..profiling.profile import Profile
 from ..summaries.messages.joining import join_statistics
 from .transform import LOGGER, Deferred, Transform, side_input
+
+ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
 
 
 class InferSchema(Transform):
@@ -35,13 +37,7 @@ class InferSchema(Transform):
             self.max_string_domain_size,
             self.schema_transformations,
         )
-        return summaries | "Infer" >> self._map(_infer, *settings).with_output_types(Schema)
-
-
-def _infer(summary: ProfileOrStatistics, *settings: Any) -> Schema:
-    return infer_schema(
-        summary.statistics() if isinstance(summary, Profile) else summary, *settings
-    )
+        return summaries | "Infer" >> self._map(infer_schema, *settings).with_output_types(Schema)
 
 
 class Validated(NamedTuple):

@@ -153,8 +153,21 @@ def check_options(options: StatsOptions) -> None:
         raise OptionError("infer_type_from_schema needs a schema")
     if isinstance(options.feature_allowlist, str):
         raise OptionError("feature_allowlist must be a list of features, not a string")
+    _check_code(options)
     if options.exact_uniques and any(_sketch_choices(options)):
         raise OptionError("exact_uniques and use_sketch_based_topk_uniques exclude each other")
+
+
+def _check_code(options: StatsOptions) -> None:
+    for name in _CODE:
+        given = getattr(options, name)
+        if not isinstance(given, Sequence | None):
+            raise OptionError(f"{name} must be a list, not {type(given).__name__}")
+        is_generator = name == "generators"
+        for each in given or ():
+            if not hasattr(each, "add_input" if is_generator else "__call__"):
+                wanted = "CombinerStatsGenerators" if is_generator else "functions"
+                raise OptionError(f"{name} must hold {wanted}, not {type(each).__name__}")
 
 
 def counts_exactly(options: StatsOptions) -> bool:

@@ -16,6 +16,9 @@ class ValidationOptions:
         None, "compare the number of records with these", "DIR"
     )
     at: str | None = option(None, "the time of the data, such as 2024-05-17", "TIME")
+    thresholds_only: bool = option(
+        False, "fail drift over its threshold even if chance explains it"
+    )
     quarantine: bool = option(False, "write the records to passed/ and failed/")
     strict: bool = option(False, "also fail on warnings, and on checks that did not run")
     rules: list[Rule] | None = option(None, "severities and tolerances", flags=None)

@@ -1,15 +1,19 @@
-"""Schema and Anomalies messages as plain tables."""
+"""Schemas, anomalies and results as plain tables, for a notebook."""
 
 from typing import NamedTuple
 
+from markupsafe import escape
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies, AnomalyInfo
 from tensorflow_metadata.proto.v0.schema_pb2 import FeatureType, Schema
 
+from ...checks.findings import ValidationResult
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
 from ...core.wording import listing, show
 from . import declarations
+from .templating import render
 
+_REPORT_HEIGHT = 760
 _MOST_VALUES = 100
 
 
@@ -73,3 +77,32 @@ def anomalies_sheet(anomalies: Anomalies) -> Sheet:
     is_mild = all(severity == "warning" for _, severity, _ in found.rows)
     headline = f"{len(found.rows):,} {'anomaly' if len(found.rows) == 1 else 'anomalies'}"
     return Sheet(headline, "warning" if is_mild else "failed", [found, drift])
+
+
+def result_sheet(result: ValidationResult, headline: str) -> Sheet:
+    found = [
+        (_subject(f.path, f.slice), f.severity, f.headline, f.description) for f in result.findings
+    ]
+    not_run = [(_subject(n.path, n.slice), n.check, n.reason) for n in result.not_run]
+    unwatched = [(_subject(u.path, None), u.reason) for u in result.unwatched]
+    tables = [
+        Table(("Feature", "Severity", "Finding", "Details"), [*found]),
+        Table(("Feature", "Check that did not run", "Why"), [*not_run]),
+        Table(("Not watched", "Why"), [*unwatched]),
+    ]
+    tone = "failed" if result.failures else "warning" if result.warnings else "passed"
+    return Sheet(headline, tone, tables)
+
+
+def _subject(path: FeaturePath, slice_: str | None) -> str:
+    name = ".".join(path) or "The data set"
+    return name if slice_ is None else f"{name} in {slice_}"
+
+
+def framed(page: str, height: int = _REPORT_HEIGHT) -> str:
+    """A frame keeps the page's styles and script from the notebook's, and from other reports'."""
+    return render("frame.html", page=escape(page), height=height)
+
+
+def framed_sheet(sheet: Sheet) -> str:
+    return framed(render("sheet.html", sheet=sheet), min(sheet.height, _REPORT_HEIGHT))

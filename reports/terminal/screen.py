@@ -17,18 +17,25 @@ def _is_styled(stream: IO[str]) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR")
 
 
+def _pieces(line: Line) -> list[tuple[str, str]]:
+    return [(piece, "") if isinstance(piece, str) else piece for piece in line]
+
+
+def plain(line: Line) -> str:
+    return printable("".join(text for text, _ in _pieces(line))).rstrip()
+
+
 def show_lines(lines: Iterable[Line]) -> None:
-    pieces = [[(p, "") if isinstance(p, str) else p for p in line] for line in lines]
     if not _is_styled(sys.stdout):
-        for line in pieces:
-            print(printable("".join(text for text, _ in line)).rstrip())
+        for line in lines:
+            print(plain(line))
         return
 
     from rich.console import Console
     from rich.text import Text
 
     console = Console(highlight=False)
-    for line in pieces:
+    for line in map(_pieces, lines):
         text = Text.assemble(*((printable(text), style) for text, style in line))
         indent = len(text.plain) - len(text.plain.lstrip())
         # A command is left for the terminal to wrap, so that it can be copied whole.

@@ -6,7 +6,7 @@ from beamgauge.checks.checklist import Checklist
 from beamgauge.checks.findings import Finding, Measurement, Unwatched
 from beamgauge.checks.judge import OtherFindings, judge
 from beamgauge.core.paths import as_path
-from beamgauge.profiling.profile import summary_of
+from beamgauge.results.data import summary_for
 
 PROFILE = compute_profile(pa.table({"fare": [1.0, 2.0]}))
 
@@ -24,7 +24,7 @@ def learnt(metric):
 
 def judged(*rules, findings=()):
     history = OtherFindings(findings, [Unwatched(as_path("fare"), "new")], [as_path("gone")])
-    return judge(summary_of(PROFILE, StatsOptions()), Checklist(rules=rules), others=history)
+    return judge(summary_for(PROFILE, StatsOptions()), Checklist(rules=rules), others=history)
 
 
 def test_a_rule_can_name_a_metric_of_a_history():

@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from beamgauge import StatsOptions, compute_profile, generate_statistics
+from beamgauge import StatsOptions, generate_statistics
 from beamgauge.checks.drift import compare
-from beamgauge.profiling.profile import summary_of
+from beamgauge.results.data import summary_for
 from beamgauge.summaries.messages.importing import from_statistics
 
 
@@ -17,7 +17,7 @@ def statistics(columns, **options):
 def summary(columns, **options):
     """Of a dict of columns."""
     options = StatsOptions(**options)
-    return summary_of(compute_profile(pa.table(columns), options), options)
+    return summary_for(pa.table(columns), options)
 
 
 def drifts(baseline, current, **options):

@@ -152,3 +152,19 @@ def test_mistakes_show_when_the_pipeline_is_built():
         _ = records | "Twice" >> ComputeProfile(StatsOptions(schema=SCHEMA), schema=SCHEMA)
     with pytest.raises(OptionError, match="no environment"):
         _ = records | ComputeProfile(StatsOptions(environment="SERVING"), schema=SCHEMA)
+
+
+@pytest.mark.parametrize(
+    "elements",
+    [
+        [{"x": 1}, {"x": 3, "y": "a"}],
+        [beam.Row(x=1, y=None), beam.Row(x=3, y="a")],
+        [pa.table({"x": [1, 3], "y": [None, "a"]})],
+    ],
+    ids=["dicts", "rows", "tables"],
+)
+def test_rows_and_tables_are_profiled(elements):
+    with batch() as pipeline:
+        found = seen(pipeline | beam.Create(elements) | GenerateStatistics())
+    x, y = found[0].datasets[0].features
+    assert (x.num_stats.mean, y.string_stats.common_stats.num_missing) == (2, 1)

@@ -160,7 +160,7 @@ def _typed(name: str, cells: pa.LargeListArray, kind: Kind) -> pa.Array:
         return pa.nulls(len(cells))
     values = Strings.from_arrow(cells.flatten())
     indices, numbers = numerals(values, kind)
-    if len(numbers) < len(values):
+    if indices is not None and len(indices) < len(values):
         [wrong] = values[np.delete(np.arange(len(values)), indices)[:1]].tolist()
         raise DataError(f"column {name!r} is {kind} in the schema, but holds {show(wrong)}")
     numbers = numbers.astype(np.float32) if kind == Kind.FLOAT else numbers

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from tensorflow_metadata.proto.v0 import schema_pb2
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 
+from ...api.notebooks import compare_slices as compare_slices
+from ...api.notebooks import display_anomalies as display_anomalies
+from ...api.notebooks import display_schema as display_schema
+from ...api.notebooks import get_statistics_html as get_statistics_html
+from ...api.notebooks import visualize_statistics as visualize_statistics
 from ...core.errors import require
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
-from ...reports.notebooks import compare_slices as compare_slices
-from ...reports.notebooks import display_anomalies as display_anomalies
-from ...reports.notebooks import display_schema as display_schema
-from ...reports.notebooks import get_statistics_html as get_statistics_html
-from ...reports.notebooks import visualize_statistics as visualize_statistics
 
 if TYPE_CHECKING:
     import pandas as pd

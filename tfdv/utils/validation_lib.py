@@ -24,7 +24,7 @@ from ...pipelines.statistics import run_on_files
 from ...profiling.checked import CheckedBlock
 from ...profiling.profile import Profile
 from ...profiling.profiler import Profiler
-from ...profiling.slicing import Membership, union
+from ...profiling.slicing import Membership, Slicer, union
 from ...results.folder import load_statistics
 from ..example import Example
 
@@ -123,9 +123,12 @@ def _slices(checked: CheckedBlock) -> Membership:
 
 
 @dataclass(frozen=True)
-class _FaultSlicer:
+class _FaultSlicer(Slicer):
     profiler: Profiler
-    paths = None
+
+    @property
+    def paths(self) -> None:
+        return None
 
     def __str__(self) -> str:
         return "the records' faults"

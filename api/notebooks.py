@@ -2,61 +2,69 @@
 
 from collections.abc import Iterable
 
-from markupsafe import escape
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..checks.baselines import Baseline
+from ..checks.findings import ValidationResult
 from ..core.errors import OptionError, did_you_mean, require
+from ..core.options import StatsOptions
 from ..core.paths import FeatureName, as_path, lineage
-from ..summaries.messages.importing import from_statistics
+from ..reports.html.page import Report
+from ..reports.html.sheets import anomalies_sheet, framed, framed_sheet, schema_sheet
+from ..results.data import DataOrStatistics, summary_for
 from ..summaries.summary import Summary
-from .html.page import Report
-from .html.sheets import Sheet, anomalies_sheet, schema_sheet
-from .html.templating import render
-
-_REPORT_HEIGHT = 760
+from .profiling import generate_statistics
 
 
 def get_statistics_html(
-    lhs_statistics: DatasetFeatureStatisticsList,
-    rhs_statistics: DatasetFeatureStatisticsList | None = None,
+    lhs_statistics: DataOrStatistics,
+    rhs_statistics: DataOrStatistics | None = None,
     lhs_name: str = "lhs_statistics",
     rhs_name: str = "rhs_statistics",
     allowlist_features: Iterable[FeatureName] | None = None,
     denylist_features: Iterable[FeatureName] | None = None,
 ) -> str:
     """The report of the left side, with the right as its baseline, for any page to hold."""
-    data, baseline = from_statistics(lhs_statistics), None
+    data, baseline = summary_for(lhs_statistics, StatsOptions()), None
     slices = [data, *data.slices.values()]
     if rhs_statistics is not None:
-        baseline = Baseline(from_statistics(rhs_statistics), name=rhs_name)
+        baseline = Baseline(summary_for(rhs_statistics, StatsOptions()), name=rhs_name)
         slices += [baseline.summary, *baseline.summary.slices.values()]
     if allowlist_features and denylist_features:
         raise OptionError("give allowlist_features or denylist_features, not both")
     if listed := allowlist_features or denylist_features:
         _select(slices, listed, keep=bool(allowlist_features))
-    return _framed(Report(name=lhs_name, data=data, baseline=baseline).html(), _REPORT_HEIGHT)
+    return framed(Report(name=lhs_name, data=data, baseline=baseline).html())
 
 
 def visualize_statistics(
-    lhs_statistics: DatasetFeatureStatisticsList,
-    rhs_statistics: DatasetFeatureStatisticsList | None = None,
+    lhs_statistics: DataOrStatistics,
+    rhs_statistics: DataOrStatistics | None = None,
     lhs_name: str = "lhs_statistics",
     rhs_name: str = "rhs_statistics",
     allowlist_features: Iterable[FeatureName] | None = None,
     denylist_features: Iterable[FeatureName] | None = None,
 ) -> None:
-    """Show what `get_statistics_html` gives."""
+    """Show the report of some data in a notebook, beside a baseline if one is given.
+
+    Args:
+        lhs_statistics: A frame, paths, a Profile, a results folder or statistics.
+        rhs_statistics: The baseline, in any of those forms.
+        lhs_name: What the page calls the data.
+        rhs_name: What it calls the baseline.
+        allowlist_features: Show only these.
+        denylist_features: Show all but these.
+    """
     sides = lhs_statistics, rhs_statistics, lhs_name, rhs_name
     _display(get_statistics_html(*sides, allowlist_features, denylist_features))
 
 
-def compare_slices(
-    statistics: DatasetFeatureStatisticsList, lhs_slice_key: str, rhs_slice_key: str
-) -> None:
+def compare_slices(statistics: DataOrStatistics, lhs_slice_key: str, rhs_slice_key: str) -> None:
     """Show one slice, with another as its baseline."""
+    if not isinstance(statistics, DatasetFeatureStatisticsList):
+        statistics = generate_statistics(statistics)
     datasets = {dataset.name: dataset for dataset in statistics.datasets}
 
     def alone(key: str) -> DatasetFeatureStatisticsList:
@@ -69,12 +77,15 @@ def compare_slices(
 
 def display_schema(schema: Schema) -> None:
     """Show a schema's features, and its domains."""
-    _display_sheet(schema_sheet(require(schema, Schema)))
+    _display(framed_sheet(schema_sheet(require(schema, Schema))))
 
 
-def display_anomalies(anomalies: Anomalies) -> None:
+def display_anomalies(anomalies: Anomalies | ValidationResult) -> None:
     """Show the anomalies of features and of the data set, and any measurements of drift."""
-    _display_sheet(anomalies_sheet(require(anomalies, Anomalies)))
+    if isinstance(anomalies, ValidationResult):
+        _display(anomalies._repr_html_())
+        return
+    _display(framed_sheet(anomalies_sheet(require(anomalies, Anomalies))))
 
 
 def _select(slices: list[Summary], names: Iterable[FeatureName], *, keep: bool) -> None:
@@ -90,15 +101,6 @@ def _select(slices: list[Summary], names: Iterable[FeatureName], *, keep: bool) 
             for path, seen in data.features.items()
             if listed.isdisjoint(lineage(path)) != keep
         }
-
-
-def _framed(page: str, height: int) -> str:
-    """A frame keeps the page's styles and script from the notebook's, and from other reports'."""
-    return render("frame.html", page=escape(page), height=height)
-
-
-def _display_sheet(sheet: Sheet) -> None:
-    _display(_framed(render("sheet.html", sheet=sheet), min(sheet.height, _REPORT_HEIGHT)))
 
 
 def _display(html: str) -> None:
