@@ -21,6 +21,17 @@ class Subject(NamedTuple):
     depth: int = 0  # Of a column's lists; 0 where the subject is not a column.
     weighted: bool = False
     as_text: bool = False  # Categorical numbers are also counted as their digits.
+    parsed: bool = False  # Text that spells booleans or times is also counted as numbers.
+
+    @property
+    def is_as_read(self) -> bool:
+        """Whether it has the values as the data holds them, and not in a second form."""
+        return not (self.as_text or self.parsed)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is all the records, by count and as they were read."""
+        return self.slice == EVERYTHING and not self.weighted and self.is_as_read
 
 
 class Accumulator:

@@ -14,6 +14,7 @@ from ..core.wording import listing
 from .accumulator import Accumulator, Group, Subject
 from .facts import ReadLog, Totals
 from .features import STATISTICS
+from .logical_types import LogicalTypes
 from .record_sample import RecordSample
 from .settings import Settings
 from .violations import RecordChecks
@@ -26,6 +27,7 @@ ACCUMULATORS: tuple[type[Accumulator], ...] = (
     ReadLog,
     RecordChecks,
     RecordSample,
+    LogicalTypes,
 )
 SECTIONS = {kind.section: kind for kind in ACCUMULATORS if kind.stored}
 

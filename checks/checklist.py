@@ -13,10 +13,12 @@ from ..core.options import StatsOptions
 from ..core.options.gate import Rule
 from ..core.paths import FeaturePath
 from ..core.schema_index import SchemaIndex
+from ..core.schema_types import tag_of
 from .constraints import FAMILIES
 from .constraints.constraint import Constraint, Flaw, Unchecked
 from .constraints.declared import Context, Declared, WholeSchema
 from .constraints.features import for_stranger
+from .constraints.shares import FOLLOW_BASELINE, SLICES_TAG
 from .rules import require_known_features, require_known_terms
 
 
@@ -40,6 +42,7 @@ class Checklist:
         require_known_terms(rules, ())
         self.schema, self.rules = schema, rules
         self.context = Context(index, environment, vocab_paths or {}, only)
+        self.slices_follow_baseline = tag_of(schema, SLICES_TAG) == FOLLOW_BASELINE
         self.constraints = list(_gather(self.context))
         # Once for each fingerprint: a min and a max may share a measure, and a schema may repeat.
         runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)

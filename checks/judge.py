@@ -7,12 +7,15 @@ from msgspec import structs
 
 from ..accumulators.violations import MOST_EXAMPLES, Violations
 from ..core.errors import OptionError
+from ..core.kinds import Kind
+from ..core.logical_types import show_value
 from ..core.paths import ROOT, FeaturePath
-from ..core.wording import listing, show
+from ..core.wording import listing
 from ..summaries.summary import Summary
 from .baselines import ROLES, Baseline
 from .checklist import Checklist
 from .constraints.constraint import BareFinding, Constraint, Evidence, Verdict
+from .constraints.shares import Share, ShareAsBefore
 from .findings import Drift, Finding, NotRun, Unwatched, ValidationResult
 from .read_warnings import no_records, read_warnings, set_aside
 from .rules import ruled
@@ -62,6 +65,7 @@ def judge(
             alike = [each for baseline in baselines if (each := baseline.of_slice(name))]
             _add_verdicts(result, part, checklist, alike)
     result.not_run = [*_told_once(result.not_run), *_unused(baselines, checklist)]
+    result.unwatched = list(_unwatched(data, checklist))
     result.findings += [_failed_itself(baseline) for baseline in baselines if baseline.failed]
     if data.read_log:
         result.findings += read_warnings(data.read_log, data.records)
@@ -77,6 +81,8 @@ def verdicts(
     for constraint in checklist.constraints + checklist.strangers(data.features):
         if data.is_slice and not constraint.holds_in_slices:
             continue
+        if data.is_slice and checklist.slices_follow_baseline and isinstance(constraint, Share):
+            constraint = ShareAsBefore(constraint.path, constraint)
         evidence = Evidence(
             data,
             data.features.get(constraint.path),
@@ -112,14 +118,16 @@ def _finding(
 ) -> Finding:
     violations = evidence.violations or Violations()
     blamed = violations if constraint.blames_records else Violations()
-    values = dict.fromkeys(map(show, [*bare.values[:MOST_EXAMPLES], *violations.values]))
+    logical_type = evidence.seen.type_of_numbers if evidence.seen else None
+    examples = [*bare.values[:MOST_EXAMPLES], *violations.values]
+    values = dict.fromkeys(show_value(value, logical_type) for value in examples)
     # A limit must not be loosened to fit a baseline that was itself at fault.
     edits = () if evidence.baseline and evidence.baseline.failed else bare.edits
     return Finding(
         path=constraint.path,
         kind=bare.anomaly or constraint.anomaly,
         severity=constraint.severity,
-        expected=constraint.expected,
+        expected=bare.expected or constraint.expected,
         seen=bare.seen,
         advice=bare.advice,
         change=list(map(str, edits)),
@@ -148,6 +156,17 @@ def _told_once(not_run: list[NotRun]) -> list[NotRun]:
     """What could not run on the whole goes without saying for each slice."""
     nowhere = {(each.path, each.check) for each in not_run if each.slice is None}
     return [n for n in not_run if n.slice is None or (n.path, n.check) not in nowhere]
+
+
+def _unwatched(data: Summary, checklist: Checklist) -> Iterator[Unwatched]:
+    """Of the features that are both in the data and in the schema."""
+    watched = {constraint.path for constraint in checklist.constraints if constraint.watches_values}
+    for path, seen in data.features.items():
+        if path in checklist.context.index.features and seen.kind != Kind.STRUCT:
+            if not checklist.context.is_on(path):
+                yield Unwatched(path, "the schema switches off its checks")
+            elif path not in watched:
+                yield Unwatched(path, "the schema has no limit on its values")
 
 
 def _unused(baselines: Sequence[Baseline], checklist: Checklist) -> Iterator[NotRun]:

@@ -72,7 +72,11 @@ class SchemaIndex:
     @cached_property
     def logical_types(self) -> dict[FeaturePath, LogicalType]:
         """Of the features whose tag or time domain gives one."""
-        types = {path: declared_type(feature) for path, feature in self.features.items()}
+        types = {
+            path: declared_type(feature)
+            for path, feature in self.features.items()
+            if any(map(feature.HasField, ("annotation", "time_domain", "time_of_day_domain")))
+        }
         return {path: logical_type for path, logical_type in types.items() if logical_type}
 
     def is_categorical(self, path: FeaturePath) -> bool:

@@ -7,7 +7,7 @@ over. A time domain gives the format of text or the unit of numbers, and needs n
 import re
 
 from msgspec import structs
-from tensorflow_metadata.proto.v0.schema_pb2 import Feature, TimeDomain
+from tensorflow_metadata.proto.v0.schema_pb2 import Annotation, Feature, Schema, TimeDomain
 
 from .logical_types import DATE, USUAL, LogicalType, Unit, type_of_format
 
@@ -23,13 +23,20 @@ _UNITS = {TimeDomain.IntegerTimeFormat.Value(name): unit for unit, name in UNIX_
 _TYPE = re.compile(r"([a-z]+)(?:\(([0-9]{1,3})\))?")
 
 
-def tag_of(feature: Feature, key: str) -> str | None:
-    """The value of the feature's tag `key: value`."""
-    for tag in feature.annotation.tag:
+def tag_of(owner: Feature | Schema, key: str) -> str | None:
+    """The value of the tag `key: value`."""
+    for tag in owner.annotation.tag:
         name, colon, value = tag.partition(":")
         if colon and name.strip() == key:
             return value.strip()
     return None
+
+
+def set_tag(annotation: Annotation, key: str, value: str | None) -> None:
+    """Give a tag a value, in its place if it is there. None removes it."""
+    keys = [tag.partition(":")[0].strip() for tag in annotation.tag]
+    place = keys.index(key) if key in keys else len(keys)
+    annotation.tag[place : place + 1] = [] if value is None else [f"{key}: {value}"]
 
 
 def tagged_type(feature: Feature) -> LogicalType | None:
@@ -52,7 +59,7 @@ def declared_type(feature: Feature) -> LogicalType | None:
 def declare_type(feature: Feature, logical_type: LogicalType) -> None:
     """Write the tag, and a time domain if the values are not held in the usual way."""
     digits = f"({logical_type.digits})" if logical_type.digits else ""
-    feature.annotation.tag.append(f"{TYPE_TAG}: {logical_type.name}{digits}")
+    set_tag(feature.annotation, TYPE_TAG, logical_type.name + digits)
     if logical_type.format:
         domain = feature.time_domain if logical_type.is_instant else feature.time_of_day_domain
         domain.string_format = logical_type.format

@@ -1,7 +1,7 @@
 """A block's columns into the accumulators of their features."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +13,15 @@ from ..accumulators.generators import Generated
 from ..accumulators.state import State
 from ..coders.arrow.dense import listed_batch
 from ..coders.blocks import Block
-from ..coders.columns import Column, Strings
+from ..coders.columns import Column, Strings, arrow_array
+from ..coders.logical.values import as_numbers
 from ..core.kinds import NUMERIC
 from ..core.options import StatsOptions
 from ..core.schema_index import SchemaIndex
 from ..kernels.feeding import Sink, feed
+
+_Form: TypeAlias = tuple[bool, bool]  # A Subject's `as_text` and `parsed`.
+_AS_READ, _AS_TEXT, _PARSED = (False, False), (True, False), (False, True)
 
 
 class SliceRows(NamedTuple):
@@ -54,9 +58,9 @@ class Feeder:
     ) -> None:
         is_whole, bounds = parts[0].slice == EVERYTHING, [p.first for p in parts] + [block.rows]
         orders = []
-        for column, weight, as_text in self._readings(state, block):
+        for column, weight, form in self._readings(state, block):
             of_rows = weights[weight] if weight else None
-            about = column.path, column.kind, column.depth, bool(weight), as_text
+            about = column.path, column.kind, column.depth, bool(weight), *form
             present = parts
             if not is_whole:
                 present = [
@@ -78,17 +82,19 @@ class Feeder:
             orders.append((column, of_rows, ranges))
         feed(orders)
 
-    def _readings(self, state: State, block: Block) -> Iterator[tuple[Column, str | None, bool]]:
-        """Each column, and its categories as text; without weights, and with any that it has."""
+    def _readings(self, state: State, block: Block) -> Iterator[tuple[Column, str | None, _Form]]:
+        """Each column in each of its forms; without weights, and with any that it has."""
         is_weighted = bool(state.settings.weight_features)
         for column in block.columns:
-            forms = [(column, False)]
+            forms = [(column, _AS_READ)]
             if column.path in self._categorical and column.kind in NUMERIC:
-                forms.append((column.replace(values=_digits(np.asarray(column.values))), True))
-            for form, as_text in forms:
-                yield form, None, as_text
+                forms.append((column.replace(values=_digits(np.asarray(column.values))), _AS_TEXT))
+            elif column.logical_type and (numbers := as_numbers(column)) is not column:
+                forms.append((numbers, _PARSED))
+            for reading, form in forms:
+                yield reading, None, form
                 if is_weighted and (weight := state.settings.weight_of(column.path)):
-                    yield form, weight, as_text
+                    yield reading, weight, form
 
     def _group(self, state: State, key: Any) -> Group:
         """The key is a Subject as a plain tuple, which is quicker to make."""
@@ -113,6 +119,4 @@ class Feeder:
 
 
 def _digits(numbers: np.ndarray) -> Strings:
-    buffers = [None, pa.py_buffer(numbers)]
-    array = pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
-    return Strings.from_arrow(array.cast(pa.large_string()))
+    return Strings.from_arrow(arrow_array(numbers).cast(pa.large_string()))

@@ -10,6 +10,7 @@ import numpy as np
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..accumulators.accumulator import EVERYTHING, Subject
+from ..accumulators.logical_types import LogicalTypes
 from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
 from ..accumulators.state import State
@@ -18,6 +19,7 @@ from ..coders.arrow.sparse import is_wanted
 from ..coders.blocks import Block
 from ..coders.columns import Indices
 from ..coders.decoding import too_many_features
+from ..coders.logical.columns import with_declared_types
 from ..coders.sampling import sample, sample_by_location
 from ..core.errors import OptionError, did_you_mean
 from ..core.kinds import NUMERIC, Kind
@@ -47,6 +49,7 @@ class Profiler:
         self.settings = Settings.of(options, map(str, self._slicers))
         self.id_path = as_path(options.id_feature) if options.id_feature else None
         self._allowed = self.settings.allowed
+        self._schema = SchemaIndex(options.schema)
         self._feeder = Feeder(options)
 
     def __reduce__(self) -> tuple[type, tuple[StatsOptions, Schema | None]]:
@@ -89,12 +92,13 @@ class Profiler:
         return State(self.settings)
 
     def check(self, block: Block) -> CheckedBlock:
+        block = with_declared_types(block, self._schema)
         return CheckedBlock(block, self.checklist.check(block) if self.checklist else [])
 
     def add(self, state: State, block: Block) -> CheckedBlock:
         """Gives the sampled block, with what the record checks found in it."""
-        block = self._sample(block, state)
-        checked = self.check(block)
+        checked = self.check(self._sample(block, state))
+        block = checked.block
         weights = {name: row_weights(block, name) for name in self.settings.weight_features}
         slices = self._slice(block, state)
         checked.count_in(state, slices, self.id_path)
@@ -102,6 +106,7 @@ class Profiler:
         block = self._allowed_part(block)
         state.read_log.add(block)
         state.get(Subject(), RecordSample).add(block)
+        state.get(Subject(), LogicalTypes).add(block)
         self._feeder.fill(state, block, weights, [SliceRows(EVERYTHING, 0, block.rows)])
         if slices:
             self._fill_slices(state, block, weights, slices)
@@ -188,7 +193,7 @@ class Profiler:
 
     def _require_named_features(self, state: State) -> None:
         found = state.paths | state.read_log.passed_over
-        known = found.union(SchemaIndex(self.options.schema).features)
+        known = found.union(self._schema.features)
         for path, option in sorted(self._named_features()):
             if found and known.isdisjoint(paths_meant(path)):
                 name = ".".join(path)

@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..core.paths import FeaturePath
+from ..core.schema_types import set_tag
 from ..core.wording import listing, show
 
 # The way to a field from the top of a schema. A step is a field's name or, for a repeated field,
@@ -25,7 +26,7 @@ def address_of(path: FeaturePath) -> Address:
 class Edit(NamedTuple):
     """None clears the field, a list is appended to it, and anything else becomes its value.
 
-    An enum's value is its name. An entry of a map can only be cleared.
+    An enum's value is its name. An entry of a map can only be cleared. A tag is known by its key.
     """
 
     address: Address
@@ -45,11 +46,17 @@ class Edit(NamedTuple):
         if self.value is None:
             return f"remove {name.removeprefix(' of ')}"
         if not isinstance(self.value, list):
-            return f"set {name} to {self.value if field in _ENUMS else _shown(self.value)}"
+            value = self.value if field in _ENUMS else _shown(self.value)
+            return f"set {name.removeprefix(' of ')} to {value}"
         if field == "feature":
             return f"add the feature {listing(show(feature.name) for feature in self.value)}"
         place = name.removeprefix("value of ").removesuffix(".value")
         return f"add {listing(map(_shown, self.value))} to {place}"
+
+
+def tag_edit(path: FeaturePath, key: str, value: str | None) -> Edit:
+    """Set or remove a feature's tag `key: value`."""
+    return Edit((*address_of(path), "annotation", ("tag", key)), value)
 
 
 def _shown(value: Any) -> str:
@@ -64,7 +71,9 @@ def apply_edits(schema: schema_pb2.Schema, edits: Iterable[Edit]) -> None:
         message = schema
         for step in outer:
             message = _member(message, *step) if isinstance(step, tuple) else getattr(message, step)
-        if isinstance(field, tuple):
+        if isinstance(field, tuple) and field[0] == "tag":
+            set_tag(message, str(field[1]), value)
+        elif isinstance(field, tuple):
             getattr(message, field[0]).pop(field[1], None)
         elif value is None:
             message.ClearField(field)

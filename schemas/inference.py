@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from tensorflow_metadata.proto.v0 import schema_pb2
 
+from ..coders.columns import one_for_each_row
+from ..coders.logical.values import logical_values, with_type
 from ..core.kinds import Kind
 from ..core.paths import ROOT, FeaturePath
+from ..core.schema_types import declare_type
 from ..summaries.feature import FeatureSummary
 from ..summaries.summary import Summary
 from .numerals import numerals
@@ -32,7 +36,8 @@ class Inference:
     ) -> schema_pb2.Feature:
         """A string domain is added to the schema or, if there is none, written in the feature."""
         seen = self.data.features[path]
-        feature = schema_pb2.Feature(name=path[-1], type=(seen.kind or Kind.BYTES).name)
+        type_ = "TYPE_UNKNOWN" if seen.is_null_column else (seen.kind or Kind.BYTES).name
+        feature = schema_pb2.Feature(name=path[-1], type=type_)
         feature.presence.min_count = min(seen.present, 1)
         is_everywhere = 0 < self.data.parents(path) == seen.present
         if is_everywhere:
@@ -56,6 +61,8 @@ class Inference:
             )
         else:
             self._add_domain(feature, seen)
+        if seen.logical_type and _is_all_of_its_type(seen):
+            declare_type(feature, seen.logical_type)
         if schema is not None and feature.HasField("string_domain"):
             feature.domain = schema.string_domain.add(
                 name=str(path), value=feature.string_domain.value
@@ -70,6 +77,8 @@ class Inference:
         return children
 
     def _add_domain(self, feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
+        if seen.logical_type and seen.logical_type.is_temporal and not seen.is_categorical:
+            return  # Tomorrow's times are not among today's.
         if seen.detected_domain:
             field, domain = seen.detected_domain
             getattr(feature, field).CopyFrom(domain)
@@ -86,6 +95,8 @@ class Inference:
             strings, _, complete = seen.known
             if complete and len(strings):
                 self._add_string_domain(feature, strings)
+            if seen.logical_type and feature.HasField("string_domain"):
+                feature.ClearField("string_domain")  # A boolean may be spelt in any case.
 
     def _add_string_domain(self, feature: schema_pb2.Feature, strings: Any) -> None:
         values = set(strings.tolist())
@@ -100,6 +111,17 @@ class Inference:
             feature.int_domain.SetInParent()
         elif len(values) <= self.max_string_domain_size:
             feature.string_domain.value.extend(value.decode() for value in sorted(values))
+
+
+def _is_all_of_its_type(seen: FeatureSummary) -> bool:
+    """A schema may have given the type to numbers that do not all fit it."""
+    assert seen.logical_type
+    if len(seen.variants) > 1:
+        return False
+    if seen.kind != Kind.INT or seen.numbers.extremes is None:
+        return True
+    ends = one_for_each_row(seen.path, Kind.INT, 2, np.array(seen.numbers.extremes))
+    return not logical_values(with_type(ends, seen.logical_type)).null_count
 
 
 def _has_fixed_shape(seen: FeatureSummary) -> bool:

@@ -15,6 +15,7 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 from ..coders.columns import Strings, Values
 from ..core.kinds import NUMERIC, Kind
 from ..core.locations import Location
+from ..core.logical_types import LogicalType
 from ..core.paths import FeaturePath
 from ..kernels.frequencies import LONGEST_WHOLE
 from .distribution import Distribution
@@ -106,6 +107,9 @@ class FeatureSummary:
     numbers: Numbers = field(default_factory=Numbers)
     text: Text = field(default_factory=Text)
     weighted: "FeatureSummary | None" = None  # The same, with weights in place of counts.
+    logical_type: LogicalType | None = None
+    as_numbers: "FeatureSummary | None" = None  # Of text that spells booleans or times.
+    is_null_column: bool = False  # Of a table, with no value that would tell its type.
     mixture: list[Variant] = field(default_factory=list)  # Unless all has this kind and depth.
     detected: str | None = None  # A semantic domain that fits the values, as text of a schema.
     custom: dict[str, Custom] = field(default_factory=dict)
@@ -129,6 +133,11 @@ class FeatureSummary:
     def by_weight(self) -> "FeatureSummary":
         """Shares go by weight, where there are weights. Counts never do."""
         return self.weighted or self
+
+    @property
+    def type_of_numbers(self) -> LogicalType | None:
+        """What its numbers mean, be they its values or what its text was read as."""
+        return (self.as_numbers or self).logical_type
 
     @property
     def variants(self) -> list[Variant]:

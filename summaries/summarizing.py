@@ -1,6 +1,7 @@
 """From a State to its Summary."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from msgspec import structs
@@ -12,16 +13,20 @@ from ..accumulators.features.semantic_domains import SemanticDomains
 from ..accumulators.features.shape import Shape
 from ..accumulators.features.strings import TextLengths
 from ..accumulators.generators import Generated
+from ..accumulators.logical_types import LogicalTypes, Sighting
 from ..accumulators.state import State
 from ..accumulators.storage import blaming
 from ..accumulators.violations import RecordChecks, Violations
+from ..coders.logical.parsing import is_spelt_out
 from ..core.errors import DataError
 from ..core.kinds import NUMERIC, Kind
+from ..core.logical_types import BOOLEAN, LogicalType
 from ..core.options import StatsOptions
 from ..core.paths import SEQUENCE, FeaturePath, feature_order
 from ..core.schema_index import SchemaIndex, kind_of
 from ..core.wording import count
 from .feature import FeatureSummary, Form, Variant
+from .logical_types import common_type
 from .messages.importing import add_message
 from .summary import Summary
 from .values import levels_of, numbers_of, text_of
@@ -55,6 +60,27 @@ class _Summarizer:
         paths = sorted({path for _, path in self.readings}, key=feature_order)
         # Decided on all records, so that a feature has one type in every slice.
         self.forms = {path: self._form(self.readings[EVERYTHING, path]) for path in paths}
+        self.sightings = (
+            self.groups.get(Subject(), {}).get(LogicalTypes.section, LogicalTypes()).seen
+        )
+        self.types = {
+            path: self._logical_type(main, self.sightings.get((path, main.kind), {}))
+            for path, (main, _) in self.forms.items()
+        }
+
+    def _logical_type(
+        self, main: Subject, sightings: Mapping[LogicalType | None, Sighting]
+    ) -> LogicalType | None:
+        """That of its columns or else, for plain integers, the one that the schema gives."""
+        group = self.readings[EVERYTHING, main.path][main]
+        found = common_type(main.path, main.kind, sightings, _shape(group).items)
+        feature = self.schema.features.get(main.path)
+        if found or feature is None or not main.kind == kind_of(feature) == Kind.INT:
+            return found
+        if feature.HasField("bool_domain"):
+            return BOOLEAN
+        declared = self.schema.logical_types.get(main.path)
+        return declared if declared and is_spelt_out(declared) else None
 
     def _form(self, readings: Readings) -> tuple[Subject, Form]:
         """The reading that speaks for a feature, and how its values are described."""
@@ -95,13 +121,27 @@ class _Summarizer:
 
     def _feature(self, main: Subject, form: Form) -> FeatureSummary:
         readings = self.readings.get((main.slice, main.path), {})
-        feature = self._values(main, form, readings)
-        if self.settings.weight_of(main.path):
-            feature.weighted = self._values(main._replace(weighted=True), form, readings)
+        feature = self._weighed(main, form, readings)
+        parsed = main._replace(kind=Kind.INT, parsed=True)
+        if (logical_type := self.types[main.path]) and main.kind == Kind.BYTES:
+            if parsed in readings:
+                feature.as_numbers = self._weighed(parsed, "numbers", readings)
+                feature.as_numbers.logical_type = structs.replace(logical_type, format="")
+            # A schema may have given the type to text that is not all of it.
+            if feature.as_numbers is None or feature.as_numbers.value_count < feature.value_count:
+                logical_type = None
+        feature.logical_type = logical_type
+        feature.is_null_column = not feature.kind and (main.path, Kind.NONE) in self.sightings
         if (variants := _variants(readings)) != [main]:
             feature.mixture = [_variant(subject, readings[subject]) for subject in variants]
         if domains := readings.get(main, {}).get(SemanticDomains.section):
             feature.detected = domains.detected(_shape(readings[main]).items)
+        return feature
+
+    def _weighed(self, subject: Subject, form: Form, readings: Readings) -> FeatureSummary:
+        feature = self._values(subject, form, readings)
+        if self.settings.weight_of(subject.path):
+            feature.weighted = self._values(subject._replace(weighted=True), form, readings)
         return feature
 
     def _values(self, subject: Subject, form: Form, readings: Readings) -> FeatureSummary:
@@ -133,7 +173,8 @@ class _Summarizer:
         shapes = [
             _shape(group)
             for reading, group in readings
-            if reading.weighted == subject.weighted and not reading.as_text
+            if (reading.weighted, reading.parsed) == (subject.weighted, subject.parsed)
+            and not reading.as_text
         ]
         if len(shapes) == 1:
             return shapes[0]
@@ -146,7 +187,9 @@ class _Summarizer:
         """How often the feature could be present."""
         if subject.path[:-1] in ((), SEQUENCE):
             return self._total(subject)
-        return self._whole_shape(subject._replace(path=subject.path.parent(), depth=1)).items
+        return self._whole_shape(
+            subject._replace(path=subject.path.parent(), depth=1, parsed=False)
+        ).items
 
     def _violations(self, name: str, path: FeaturePath) -> dict[str, Violations]:
         """A slice counts as checked only where all the records were."""
@@ -168,7 +211,7 @@ def _shape(group: Group) -> Shape:
 
 def _variants(readings: Readings) -> list[Subject]:
     """A table's column that is all null has a type, but that counts only if nothing else does."""
-    typed = sorted(s for s in readings if s.kind and not (s.weighted or s.as_text))
+    typed = sorted(s for s in readings if s.kind and s.is_as_read and not s.weighted)
     return [s for s in typed if _shape(readings[s]).tally.count] or typed[:1]
 
 

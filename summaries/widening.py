@@ -17,7 +17,11 @@ def widened(groups: dict[Subject, Group], schema: SchemaIndex) -> dict[Subject, 
         and first.unit == "row"
         and _wants_floats(subject, groups, schema)
     }
-    whole = [subject for subject in groups if subject.kind == Kind.INT and subject.path in paths]
+    whole = [
+        subject
+        for subject in groups
+        if subject.kind == Kind.INT and subject.path in paths and not subject.parsed
+    ]
     result = dict(groups)
     for subject in whole:
         group = {name: statistic.as_floats() for name, statistic in result.pop(subject).items()}

@@ -9,7 +9,7 @@ from ...coders.columns import Column
 from ...coders.records import Origins
 from ...core.locations import Location
 from ...core.options import StatsOptions
-from ..accumulator import EVERYTHING, Fields, Subject
+from ..accumulator import Fields, Subject
 from .statistic import Statistic
 
 
@@ -21,8 +21,7 @@ class FirstSeen(Fields, Statistic):
 
     @classmethod
     def start(cls, subject: Subject, options: StatsOptions) -> Self | None:
-        is_plain = subject.slice == EVERYTHING and not (subject.weighted or subject.as_text)
-        return cls() if is_plain else None
+        return cls() if subject.is_plain else None
 
     def add(self, column: Column, weights: np.ndarray | None, origins: Origins | None) -> None:
         if origins and not (self.location and self.location <= origins.first) and len(column.rows):

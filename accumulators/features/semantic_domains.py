@@ -13,7 +13,7 @@ from ...coders.records import Origins
 from ...coders.times import COMMON_FORMATS, UNIX_UNITS, fitting_formats, unix_range
 from ...core.kinds import Kind
 from ...core.options import StatsOptions
-from ..accumulator import EVERYTHING, Fields, Subject
+from ..accumulator import Fields, Subject
 from .statistic import Statistic
 
 _FEWEST_VALUES, _LEAST_SHARE = 100, 0.8
@@ -39,9 +39,8 @@ class SemanticDomains(Fields, Statistic):
 
     @classmethod
     def start(cls, subject: Subject, options: StatsOptions) -> Self | None:
-        is_plain = subject.slice == EVERYTHING and not (subject.weighted or subject.as_text)
         formats = {Kind.BYTES: COMMON_FORMATS, Kind.INT: tuple(_UNIX_TIMES)}.get(subject.kind)
-        if options.enable_semantic_domain_stats and is_plain and formats:
+        if options.enable_semantic_domain_stats and subject.is_plain and formats:
             return cls(list(formats), options.semantic_domain_stats_sample_rate or 1.0)
         return None
 

@@ -7,7 +7,17 @@ A family has `FIELDS`, the fields of the schema that it checks, and gives its co
 from types import ModuleType
 
 from . import comparators, dataset, features, presence, shapes, uniques, unknown
-from .domains import booleans, embeddings, formats, language, media, numbers, strings
+from .domains import (
+    booleans,
+    embeddings,
+    formats,
+    language,
+    logical_types,
+    media,
+    numbers,
+    strings,
+    times,
+)
 from .relations import composites, derived, sequences, tensors
 
 FAMILIES: tuple[ModuleType, ...] = (
@@ -20,6 +30,8 @@ FAMILIES: tuple[ModuleType, ...] = (
     booleans,
     embeddings,
     formats,
+    logical_types,
+    times,
     media,
     language,
     uniques,
@@ -33,7 +45,7 @@ FAMILIES: tuple[ModuleType, ...] = (
 
 # The fields that demand nothing of the data.
 DESCRIPTIVE = """
-    Schema.annotation Feature.annotation Annotation.tag Annotation.comment Annotation.extra_metadata
+    Schema.annotation Annotation.comment Annotation.extra_metadata
     Schema.represent_variable_length_as_ragged FixedShape.Dim.name BoolDomain.name
     StringDomain.is_categorical FloatDomain.embedding_type SequenceMetadata.sequential_status
     TensorRepresentation.RaggedTensor.row_partition_dtype

@@ -68,7 +68,7 @@ class Near(Constraint):
     # Statistics do not name their environment, so this may be one that leaves the feature out.
     may_be_absent: bool
 
-    anomaly = "COMPARATOR_CONTROL_DATA_MISSING"
+    anomaly, watches_values = "COMPARATOR_CONTROL_DATA_MISSING", True
 
     @property
     def baseline_role(self) -> Literal["previous", "serving"]:

@@ -10,6 +10,7 @@ import numpy as np
 from ...accumulators.violations import BlockViolations, Violations
 from ...coders.blocks import Block
 from ...coders.columns import Indices, Values
+from ...coders.logical.values import as_numbers
 from ...core.kinds import Kind
 from ...core.options.gate import Severity
 from ...core.paths import FeaturePath
@@ -41,6 +42,7 @@ class BareFinding(NamedTuple):
     advice: str = ""
     anomaly: str | None = None  # If not the constraint's usual one.
     measurement: Measurement | None = None
+    expected: str | None = None  # If the data lets it be said better than the constraint does.
 
 
 Verdict: TypeAlias = BareFinding | NotRun | Drift
@@ -57,6 +59,8 @@ class Constraint:
     blames_records: ClassVar[bool] = True
     # Whether it holds for each slice as it does for the whole. A count does not.
     holds_in_slices: ClassVar[bool] = True
+    # Whether it would notice wrong values, as a check of presence, shape or format would not.
+    watches_values: ClassVar[bool] = False
 
     @property
     def anomaly(self) -> str:
@@ -140,12 +144,14 @@ class RecordConstraint(Constraint):
 class ValueConstraint(Constraint):
     """A demand on each value of one kind.
 
-    One predicate, `offending`, checks both the records and the values that statistics list.
+    One predicate, `offending`, checks both the records and the values that statistics list. Text
+    that spells booleans or times is held to a demand on integers too.
     """
 
     kind: Kind
     domain: Address  # Where the domain is written, which may be shared.
 
+    watches_values = True
     fault: ClassVar[str]  # What offending values are, to end "found ...".
 
     def offending(self, values: Values) -> Indices:
@@ -168,7 +174,15 @@ class ValueConstraint(Constraint):
 
     def check(self, block: Block) -> BlockViolations | None:
         column = block.column(self.path, self.kind)
-        if column is None or not len(found := self.offending(column.values)):
+        if (
+            column is None
+            and self.kind == Kind.INT
+            and (text := block.column(self.path, Kind.BYTES))
+        ):
+            column = as_numbers(text)
+        if column is None or column.kind != self.kind:
+            return None
+        if not len(found := self.offending(column.values)):
             return None
         return BlockViolations(column.rows_of_values(found), column.values[found])
 
@@ -176,6 +190,8 @@ class ValueConstraint(Constraint):
         seen, violations = evidence.seen, evidence.violations
         if seen is None or (violations is not None and not violations.at_fault):
             return
+        if self.kind == Kind.INT:
+            seen = seen.as_numbers or seen
         # Of a feature with several kinds, the statistics describe only one.
         is_described = seen.kind == self.kind
         is_decided = is_described and self.is_decided_by(seen)

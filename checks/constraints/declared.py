@@ -7,10 +7,12 @@ from typing import Any
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ...coders.arrow.sparse import is_wanted
+from ...coders.logical.parsing import is_spelt_out
 from ...core.errors import did_you_mean
 from ...core.kinds import Kind
 from ...core.paths import FeaturePath, lineage
 from ...core.schema_index import SchemaIndex, kind_of
+from ...core.schema_types import tagged_type
 from ...schemas.edits import Address, Edit, address_of
 from .constraint import Flaw
 
@@ -72,6 +74,15 @@ class Declared:
         self.address = address_of(path)
         self.kind = kind_of(self.feature)
         self.domain_field, self.domain = context.index.domain(path)
+        self.logical_type = (
+            tagged_type(self.feature) if self.feature.HasField("annotation") else None
+        )
+
+    @property
+    def holds_any_kind(self) -> bool:
+        """Whether its logical type stands in for its type, and for how text spells its values."""
+        is_spelt = self.logical_type is not None and is_spelt_out(self.logical_type)
+        return is_spelt and bool(self.kinds(Kind.INT, Kind.BYTES))
 
     @property
     def domain_address(self) -> Address:

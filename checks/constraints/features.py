@@ -13,7 +13,8 @@ from ...coders.blocks import Block
 from ...core.errors import did_you_mean
 from ...core.kinds import Kind
 from ...core.paths import ROOT, FeaturePath
-from ...schemas.edits import Address, Edit, address_of
+from ...core.schema_types import TYPE_TAG
+from ...schemas.edits import Address, Edit, address_of, tag_edit
 from ...schemas.inference import Inference
 from ...summaries.summary import Summary
 from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
@@ -74,7 +75,9 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
         edit = Edit((*declared.address, "name"), "")
         yield Flaw(path, "FEATURE_MISSING_NAME", "a feature has no name", (edit,))
     if declared.kind:
-        yield Typed(path, declared.kind, feature.WhichOneof("domain_info"))
+        if not declared.holds_any_kind:
+            is_tagged = declared.logical_type is not None
+            yield Typed(path, declared.kind, feature.WhichOneof("domain_info"), is_tagged)
     elif feature.HasField("type"):
         yield OneType(path)
     else:
@@ -89,7 +92,8 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 def _of_domain(declared: Declared) -> Iterator[Constraint]:
     domain, written = declared.domain_field, declared.feature.WhichOneof("domain_info")
     if domain is None:
-        yield Plain(declared.path)
+        if not declared.holds_any_kind:
+            yield Plain(declared.path)
         return
     if domain == "domain":
         schema = declared.context.index.schema
@@ -123,6 +127,7 @@ def for_stranger(context: Context, path: FeaturePath) -> Constraint | None:
 class Typed(Constraint):
     kind: Kind
     domain_field: str | None
+    is_tagged: bool = False  # With a logical type, which another type would not fit.
 
     anomaly = "UNEXPECTED_DATA_TYPE"
     stored_as = "Typed(path={path}, kind={kind})"
@@ -145,6 +150,7 @@ class Typed(Constraint):
         if len({variant.kind for variant in variants}) == 1:
             edits, advice = [self.edit("type", wrong[0].kind)], ""
             edits += [self.edit(self.domain_field, None)] if self.domain_field else []
+            edits += [tag_edit(self.path, TYPE_TAG, None)] if self.is_tagged else []
         yield BareFinding(
             " and ".join(sorted({variant.kind for variant in wrong})),
             edits,

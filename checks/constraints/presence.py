@@ -16,6 +16,7 @@ from ...schemas.edits import Edit, address_of
 from ...summaries.summary import Summary
 from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
 from .declared import SPECIFICATION, Declared
+from .shares import Share
 
 FIELDS = """
     Feature.presence FeaturePresence.min_fraction FeaturePresence.min_count
@@ -145,7 +146,7 @@ class AtEveryStep(Constraint):
 
 
 @dataclass(frozen=True)
-class OftenEnough(Constraint):
+class OftenEnough(Share):
     least: float
 
     anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
@@ -153,6 +154,9 @@ class OftenEnough(Constraint):
     @property
     def expected(self) -> str:
         return f"the feature in at least {percent(self.least)} of the records"
+
+    def share_in(self, data: Summary) -> tuple[float, int]:
+        return data.share_present(self.path), min(data.parents(self.path), data.records)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         data, share = evidence.data, evidence.data.share_present(self.path)

@@ -45,7 +45,7 @@ class Distinct(Constraint):
     kinds: tuple[Kind, ...]
     limit: Limit
 
-    holds_in_slices = False
+    holds_in_slices, watches_values = False, True
 
     @property
     def anomaly(self) -> str:

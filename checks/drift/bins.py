@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.logical_types import show_value
 from ...core.wording import Value, show
 from .samples import Curve, Listing, Sample
 
@@ -95,7 +96,9 @@ def _by_range(sides: tuple[Sample, Sample], curves: tuple[Curve, Curve]) -> Bins
         if coarse is not None:
             over = f"over {show(grid[starts[i] - 1].item())}, " if i else ""
             return f"{over}up to {show(high)}"
-        low = grid[starts[i]].item()
+        low, logical_type = grid[starts[i]].item(), sides[1].seen.logical_type
+        if low < high and logical_type and logical_type.is_temporal:
+            return f"{show_value(low, logical_type)} to {show_value(high, logical_type)}"
         return low if low == high else _span(low, high)
 
     return Bins(shares, name, len(grid) > RANGES or coarse is not None)

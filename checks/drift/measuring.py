@@ -5,8 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from ...core.logical_types import show_value
 from ...core.paths import FeaturePath
-from ...core.wording import Value, show
+from ...core.wording import Value
+from ...summaries.logical_types import in_one_unit
 from ...summaries.summary import Summary
 from ..findings import Drift, Move
 from .bins import IncomparableError, shared_bins
@@ -38,7 +40,14 @@ class Contrast:
             side = "baseline" if has_values(current, path) else "data"
             raise IncomparableError(f"the {side} has no values of it")
         self._path, self._level = path, level_of(current)
-        sides = Sample(baseline, path), Sample(current, path)
+        before, now = in_one_unit(baseline.features[path], current.features[path])
+        if not (before.by_weight.value_count and now.by_weight.value_count):
+            raise IncomparableError("on one side, none of its values is of its logical type")
+        sides, self._logical_type = (
+            (Sample(baseline, before), Sample(current, now)),
+            now.logical_type,
+        )
+        self._is_own_unit = current.features[path].type_of_numbers == now.logical_type
         bins = shared_bins(*sides)
         self._comparison = Comparison(bins, *sides)
         gaps = abs(bins.shares[1] - bins.shares[0])
@@ -50,7 +59,10 @@ class Contrast:
 
     @property
     def moved_values(self) -> list[Value]:
-        return [name for name, _, _ in self._moved if not isinstance(name, str)]
+        """In the data's own unit, which is the one that its findings are shown in."""
+        return [
+            name for name, _, _ in self._moved if self._is_own_unit and not isinstance(name, str)
+        ]
 
     def measure(
         self, distance: Distance, threshold: float, baseline: Literal["previous", "serving"]
@@ -68,7 +80,11 @@ class Contrast:
             baseline_size=self._comparison.baseline.size,
             current_size=self._comparison.current.size,
             moves=[
-                Move(name if isinstance(name, str) else show(name), before, now)
+                Move(
+                    name if isinstance(name, str) else show_value(name, self._logical_type),
+                    before,
+                    now,
+                )
                 for name, before, now in self._moved
             ],
         )

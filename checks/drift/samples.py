@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.kinds import NUMERIC, Kind
-from ...core.paths import FeaturePath
 from ...core.wording import Value
 from ...kernels.frequencies import LONGEST_WHOLE, counted_form
 from ...summaries.distribution import MOST_POINTS
@@ -47,8 +46,8 @@ class Curve(NamedTuple):
 class Sample:
     """One side of a comparison. The feature must have values."""
 
-    def __init__(self, data: Summary, path: FeaturePath) -> None:
-        self.data, self.seen = data, data.features[path]
+    def __init__(self, data: Summary, seen: FeatureSummary) -> None:
+        self.data, self.seen = data, seen
         self.is_numeric = self.seen.kind in NUMERIC
         self.points = self.seen.by_weight.numbers.points
         self.total = self.seen.by_weight.value_count

@@ -2,30 +2,27 @@
 
 import math
 from fractions import Fraction
+from statistics import NormalDist
 
 import numpy as np
 
+from ..constraints.shares import with_margin
 from ..drift.bins import RANGES
 from ..drift.distances import divergence_quantile
 from ..drift.measuring import LEAST_EFFECT, level_of
 from ..drift.samples import Sample
 
-# Chance strays this many standard errors about once in 30,000 times.
-_DEVIATIONS = 4
-# However many the records, a share may move by this much of its distance from 0 or 1.
-_LEEWAY = 0.1
 # How many copies of a value can hardly all have been missed.
 _FEWEST_COPIES = 20
 # A tail is long if it reaches further, in distances from the median to its decile, than a normal
 # one of any size would; or if that distance is this many times the other side's.
 _LONGEST_REACH, _MOST_LOPSIDED = 5, 2
+_HARDLY_EVER, _MANY_TIMES = 1e-6, 10
 _BLIND = 0.5  # Where chance alone scores this, drift cannot be seen.
 
 
 def least_share(share: float, draws: float) -> float:
-    """Having seen no exception shows only that they are rare, so even all gets a margin."""
-    chance = _DEVIATIONS * math.sqrt(2 * share * (1 - share) / draws) + _DEVIATIONS**2 / draws
-    missing = 1 - share + chance + _LEEWAY * min(share, 1 - share)
+    missing = 1 - with_margin(share, draws)
     return _outward(1 - missing, -min(missing, 1 - missing) / 10) if missing < 1 else 0
 
 
@@ -62,7 +59,7 @@ def drift_threshold(sample: Sample) -> float | None:
     return math.ceil(1000 * (LEAST_EFFECT + chance)) / 1000 if chance < _BLIND else None
 
 
-def value_range(sample: Sample) -> tuple[float | None, float | None]:
+def value_range(sample: Sample, is_named_as_amount: bool) -> tuple[float | None, float | None]:
     """No limit is safe at the end of a long tail, unless it is zero."""
     assert sample.seen.numbers.extremes is not None
     least, most = sample.seen.numbers.extremes
@@ -74,9 +71,21 @@ def value_range(sample: Sample) -> tuple[float | None, float | None]:
     lower = None if below is None else _outward(least - below, -below / 2)
     upper = None if above is None else _outward(most + above, above / 2)
     # Values that stop at zero, lean on it or stay well clear of it are amounts.
-    if least == 0 or (least > 0 and (above is None or least >= 2 * (low - least))):
+    is_amount = above is None or is_named_as_amount or _avoids_zero(low, median, sample.size)
+    if least == 0 or (least > 0 and (is_amount or least >= 2 * (low - least))):
         lower = max(lower or 0, 0)
     return lower, upper
+
+
+def _avoids_zero(low: float, median: float, size: int) -> bool:
+    """Whether a normal tail with this first decile would hardly ever reach below zero, or would
+    have done so many times. In the second case something must have held the values back.
+    """
+    if low == median:
+        return False
+    deviation = (median - low) / NormalDist().inv_cdf(0.9)
+    negatives = size * NormalDist(median, deviation).cdf(0) if deviation else 0
+    return negatives < _HARDLY_EVER or negatives > _MANY_TIMES
 
 
 def _overshoot(reach: float, decile: float, other_decile: float, span: float) -> float | None:

@@ -1,37 +1,60 @@
-"""Features that tell when, or which: their values are meant to change from one run to the next."""
+"""Features whose values are meant to change from run to run: parts of a date, and ids.
 
+A name is a hint at most. The values must bear it out, since a feature that is taken for one of
+these goes unwatched.
+"""
+
+import calendar
 import math
 import re
 
 import numpy as np
 
 from ...coders.columns import Strings
-from ...coders.times import UNIX_UNITS, fitting_formats, unix_range
+from ...coders.logical.telling import fitting_types
 from ...core.kinds import Kind
 from ...summaries.feature import FeatureSummary
+from ...summaries.logical_types import is_named_as_id, words_of
 from ..drift.samples import Sample
 
-# Counts of days are left out, as they look like any other number.
-_EPOCHS = {unit: unix_range(unit, 1990, 2100) for unit in UNIX_UNITS if unit != "UNIX_DAYS"}
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_CALENDAR = {"year", "quarter", "month", "week", "weekday", "day", "date", "datetime", "timestamp"}
-_IDENTITY = {"id", "ids", "uid", "uuid", "guid"}
+_YEARS = 1900, 2200
+_YEAR_MONTHS, _YEAR_MONTH_DAYS = (190_001, 220_012), (19_000_101, 22_001_231)
+# The ranges that the numbers may lie in, by the last word of the name.
+_CALENDAR = {
+    "year": [_YEARS],
+    "quarter": [(1, 4)],
+    "month": [(0, 12), _YEAR_MONTHS],
+    "week": [(0, 53)],
+    "weekday": [(0, 7)],
+    "day": [(0, 31), _YEAR_MONTH_DAYS],
+    **{word: [_YEAR_MONTH_DAYS] for word in ("date", "dt", "ds")},
+}
+# These make a period of it, in which something was counted: visits_per_day, sales_this_week.
+_PERIOD_WORDS = {"per", "this", "last", "next", "previous", "prev", "past", "first", "each", "to"}
+_NAMES = "|".join(name[:3] for name in [*calendar.month_name[1:], *calendar.day_name])
+_PERIOD = re.compile(rf"(?i)({_NAMES})[a-z]*|Q[1-4]|\d\d|\d{{4}}[-/ ]?[QW]?\d{{1,4}}".encode())
+_AMOUNT_WORDS = {"price", "cost", "fare", "fee", "salary", "age", "distance", "duration", "count"}
 _DECILES = np.linspace(0, 1, 11)
+_MOST_GAPS = 0.05  # In a counter that starts near zero.
 
 
-def unix_unit(seen: FeatureSummary) -> str | None:
-    """The unit in which all the numbers are times of our era."""
-    least, most = seen.numbers.extremes or (0, 0)
-    return next((unit for unit, (a, b) in _EPOCHS.items() if a <= least and most <= b), None)
+def is_calendar(seen: FeatureSummary) -> bool:
+    """Whether it is a part of a date, or a date in a form that has no logical type."""
+    *qualifiers, last = words_of(seen.path) or [""]
+    is_named = last in _CALENDAR and _PERIOD_WORDS.isdisjoint(qualifiers)
+    if isinstance(values := seen.known.values, Strings):
+        are_periods = is_named and all(map(_PERIOD.fullmatch, values.tolist()))
+        return bool(len(values)) and (
+            are_periods or any(t.is_instant for t in fitting_types(values))
+        )
+    if not is_named or seen.numbers.extremes is None or (values != np.trunc(values)).any():
+        return False
+    least, most = seen.numbers.extremes
+    return any(low <= least and most <= high for low, high in _CALENDAR[last])
 
 
-def is_time_like(seen: FeatureSummary) -> bool:
-    words = _words(seen)
-    if _CALENDAR.intersection(words[-1:]) and "per" not in words:
-        return True
-    if seen.kind == Kind.BYTES and isinstance(strings := seen.known.values, Strings):
-        return bool(len(strings) and fitting_formats(strings))
-    return unix_unit(seen) is not None
+def is_named_as_amount(seen: FeatureSummary) -> bool:
+    return not _AMOUNT_WORDS.isdisjoint(words_of(seen.path))
 
 
 def is_id_like(sample: Sample) -> bool:
@@ -46,13 +69,19 @@ def is_id_like(sample: Sample) -> bool:
     repeats = most - least + 1 < seen.value_count or (
         is_few and len(sample.curve.knots) < seen.value_count
     )
-    if _IDENTITY.intersection(_words(seen)[-1:]):
+    if is_named_as_id(seen):
         return not (is_few and repeats)  # Or else it is a code, such as a country's.
-    if repeats or least == most:
-        return False
+    return not repeats and least < most and _is_counter(sample, least, most)
+
+
+def _is_counter(sample: Sample, least: int, most: int) -> bool:
+    """Amounts may be spread as evenly. But a counter has few gaps, or has long since left zero."""
+    span, size = most - least + 1, sample.seen.value_count
     places = [(value - least) / (most - least) for value in sample.quantiles(_DECILES)]
-    return abs(places - _DECILES).max() < 0.01 + 1.5 / math.sqrt(sample.size)
-
-
-def _words(seen: FeatureSummary) -> list[str]:
-    return [word.lower() for word in _WORD.findall(seen.path[-1])]
+    if abs(places - _DECILES).max() >= 0.01 + 1.5 / math.sqrt(sample.size):
+        return False
+    if least > span:
+        return True
+    # The fewer its gaps, the nearer a counter's mean is to the middle of its range.
+    gaps, offset = 1 - size / span, abs(sample.seen.numbers.mean - (least + most) / 2)
+    return gaps <= _MOST_GAPS and offset <= span * (4 * math.sqrt(gaps / 12 / size) + 1e-9)

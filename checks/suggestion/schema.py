@@ -9,14 +9,19 @@ from ...coders.times import time_format_of
 from ...core.kinds import Kind
 from ...core.paths import SEQUENCE
 from ...core.schema_index import walk
+from ...core.schema_types import declare_type, set_tag, tagged_type
 from ...schemas.inference import Inference
 from ...summaries.feature import FeatureSummary
+from ...summaries.logical_types import apparent_type
 from ...summaries.summary import Summary
+from ..constraints.domains.numbers import float32_admitting
+from ..constraints.shares import FOLLOW_BASELINE, SLICES_TAG
 from ..drift.measuring import has_values
 from ..drift.samples import Sample, weights_of
 from ..updating import Updater
 from .margins import drift_threshold, is_closed, least_domain_mass, least_share, value_range
-from .roles import is_id_like, is_time_like, unix_unit
+from .roles import is_calendar, is_id_like, is_named_as_amount
+from .times import limit_times
 
 # Fewer records than this say too little of a feature to hold it to anything but its type.
 _FEWEST_RECORDS = 30
@@ -42,12 +47,17 @@ def _for_the_whole(data: Summary) -> schema_pb2.Schema:
             continue
         if len(seen.variants) != 1:
             feature.type = schema_pb2.TYPE_UNKNOWN
-        elif has_values(data, path) and (sample := Sample(data, path)).size >= _FEWEST_RECORDS:
-            _describe_values(feature, sample)
+        elif (
+            has_values(data, path)
+            and (sample := Sample(data, seen.as_numbers or seen)).size >= _FEWEST_RECORDS
+        ):
+            _describe_values(feature, seen, sample)
             continue
-        feature.ClearField("domain_info")
+        if not (len(seen.variants) == 1 and tagged_type(feature) and _holds_times(feature)):
+            feature.ClearField("domain_info")
         feature.ClearField("shape_type")
     _join_sequences(schema, data)
+    set_tag(schema.annotation, SLICES_TAG, FOLLOW_BASELINE)
     return schema
 
 
@@ -60,17 +70,25 @@ def _loosen_presence(feature: schema_pb2.Feature, data: Summary, seen: FeatureSu
         feature.presence.min_fraction, feature.presence.min_count = least, 1
 
 
-def _describe_values(feature: schema_pb2.Feature, sample: Sample) -> None:
-    seen = sample.seen
-    if is_time_like(seen):
-        _describe_times(feature, seen)
-    elif is_id_like(sample):
+def _describe_values(feature: schema_pb2.Feature, seen: FeatureSummary, sample: Sample) -> None:
+    """The sample is of the feature as numbers, if its text stands for them."""
+    logical_type = apparent_type(seen)
+    if logical_type and not seen.logical_type and seen.kind != Kind.FLOAT:
+        declare_type(feature, logical_type)
+    if logical_type and logical_type.is_instant:
+        if tagged_type(feature):
+            limit_times(feature, sample.seen, logical_type, sample.draws)
+    elif is_calendar(sample.seen):
+        _describe_calendar(feature, seen)
+    elif is_id_like(sample) and not seen.logical_type:
         if feature.HasField("string_domain"):
             feature.ClearField("string_domain")
     else:
         if _lists_values(feature) and not is_closed(sample):
             _open_domain(feature, sample)
-        if sample.is_numeric and not feature.HasField("domain_info"):
+        # Text cannot have a domain of numbers, so times of day and durations get none in any form.
+        has_range = not logical_type or logical_type.name == "decimal"
+        if sample.is_numeric and has_range and not feature.HasField("domain_info"):
             _describe_numbers(feature, sample)
         if threshold := drift_threshold(sample):
             feature.drift_comparator.jensen_shannon_divergence.threshold = threshold
@@ -80,12 +98,14 @@ def _lists_values(feature: schema_pb2.Feature) -> bool:
     return feature.WhichOneof("domain_info") in ("string_domain", "bool_domain")
 
 
-def _describe_times(feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
+def _holds_times(feature: schema_pb2.Feature) -> bool:
+    return feature.WhichOneof("domain_info") in ("time_domain", "time_of_day_domain")
+
+
+def _describe_calendar(feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
     """A format is suggested only if the statistics show that every value has it."""
     if _lists_values(feature):
         feature.ClearField("domain_info")
-    if seen.kind == Kind.INT and (unit := unix_unit(seen)):
-        feature.time_domain.integer_format = unit
     strings, _, complete = seen.known
     if complete and isinstance(strings, Strings) and (format_ := time_format_of(strings)):
         feature.time_domain.string_format = format_
@@ -104,9 +124,11 @@ def _describe_numbers(feature: schema_pb2.Feature, sample: Sample) -> None:
         return
     is_int = seen.kind == Kind.INT
     domain = feature.int_domain if is_int else feature.float_domain
-    for field, limit in zip(("min", "max"), value_range(sample), strict=True):
+    for field, limit in zip(
+        ("min", "max"), value_range(sample, is_named_as_amount(seen)), strict=True
+    ):
         if limit is not None and abs(limit) < _LARGEST[seen.kind]:
-            setattr(domain, field, int(limit) if is_int else limit)
+            setattr(domain, field, int(limit) if is_int else float32_admitting(limit, field))
     if not is_int and not seen.numbers.nans:
         domain.disallow_nan = True
     if not is_int and max(map(abs, seen.numbers.extremes)) < _LARGEST[seen.kind]:

@@ -11,7 +11,6 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ...core.errors import DataError
 from ...core.kinds import NUMERIC, Kind
-from ...core.logical_types import DATE, TIMESTAMP, LogicalType
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
 from ...kernels import cells
@@ -28,10 +27,9 @@ from ..columns import (
     present,
 )
 from ..lazy import LazyBatch
+from ..logical.columns import Typing
 from ..logical.parsing import is_spelt_out
 from ..logical.spelling import Spelling, whole_numbers
-from ..logical.telling import evident_type
-from ..logical.values import logical_values, with_type
 from ..records import Origins
 from .long_ids import has_long_ids, may_be_long
 from .sparse import LISTS, block_from_batch, plain, values_of
@@ -52,15 +50,11 @@ class _Converted(NamedTuple):
 
 @dataclass(frozen=True)
 class Retyping:
-    """Whole numbers pass as INT or FLOAT. Text and numbers convert only given a spelling.
-
-    A column of text that is not among `types` has the logical type that is evident in each block.
-    """
+    """Whole numbers pass as INT or FLOAT. Text and numbers convert only given a spelling."""
 
     kinds: Mapping[FeaturePath, Kind]
     spelling: Spelling | None = None
-    types: Mapping[FeaturePath, LogicalType | None] = field(default_factory=dict)
-    date_format: str | None = None
+    typing: Typing = field(default_factory=Typing)
     switched_off: Collection[FeaturePath] = ()  # These are passed over if they cannot be read.
     mixed: Collection[FeaturePath] = ()  # Objects of several types, which are given as text.
 
@@ -73,7 +67,8 @@ class Retyping:
     ) -> Self:
         index = SchemaIndex(schema)
         switched_off = frozenset(filter(index.is_off, index.features))
-        return cls(declared_kinds(schema), spelling, index.logical_types, date_format, switched_off)
+        typing = Typing(index.logical_types, date_format, is_text_format=spelling is not None)
+        return cls(declared_kinds(schema), spelling, typing, switched_off)
 
     def block(
         self, batch: pa.RecordBatch, origins: Origins | None, only: Collection[FeaturePath] | None
@@ -91,7 +86,8 @@ class Retyping:
 
     def columns(self, columns: Iterable[Column], rows: int) -> list[Column]:
         """Of arrays that have been retyped: the rows that do not fit get columns of their own."""
-        return [self._typed(part) for column in columns for part in self._split(column, rows)]
+        parts = (part for column in columns for part in self._split(column, rows))
+        return list(map(self.typing.typed, parts))
 
     def batch(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         """A column with a value that does not fit stays as it is."""
@@ -146,7 +142,7 @@ class Retyping:
     def _texts(self, path: FeaturePath, array: pa.Array) -> pa.Array | None:
         if self.spelling is None and not may_be_long(array.type):
             return None
-        texts, logical_type = array.cast(_TYPES[Kind.BYTES]), self.types.get(path)
+        texts, logical_type = array.cast(_TYPES[Kind.BYTES]), self.typing.types.get(path)
         if self.spelling and self.spelling.missing and logical_type and is_spelt_out(logical_type):
             # NA is missing among times, as it is among numbers.
             return _kept(texts, ~self.spelling.are_missing(Strings.from_arrow(texts)))
@@ -187,17 +183,6 @@ class Retyping:
                 return
             column = _in_rows(column, misfits, rows)
         yield column
-
-    def _typed(self, column: Column) -> Column:
-        wanted = self.types.get(column.path)
-        if isinstance(column.values, Strings):
-            if column.path not in self.types:
-                wanted = evident_type(column.values, self.date_format)
-            return with_type(column, wanted) if wanted and is_spelt_out(wanted) else column
-        if column.logical_type == DATE and wanted and wanted.name == "timestamp":
-            midnights = logical_values(column).cast(pa.timestamp("us"))
-            return column.replace(values=numbers_of(midnights, np.int64), logical_type=TIMESTAMP)
-        return column
 
 
 @dataclass(eq=False, kw_only=True)

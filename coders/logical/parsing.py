@@ -39,8 +39,8 @@ def is_spelt_out(logical_type: LogicalType) -> bool:
 def parse(texts: Strings, logical_type: LogicalType) -> Parsed:
     """A timestamp with no offset is in UTC, and one at midnight passes as a date."""
     if logical_type.name == "boolean":
-        is_true = matching(texts, "(?i)^ *true *$")
-        return Parsed(is_true.astype(np.int64), is_true | matching(texts, "(?i)^ *false *$"))
+        is_true = matching(texts, "(?i)^ *(true|1) *$")
+        return Parsed(is_true.astype(np.int64), is_true | matching(texts, "(?i)^ *(false|0) *$"))
     if logical_type.name == "duration":
         microseconds, fits = _durations(texts)
     elif logical_type.format:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec import structs
 
 from ...core.logical_types import (
     BOOLEAN,
@@ -41,7 +42,7 @@ def fitting_types(texts: Strings, date_format: str | None = None) -> tuple[Logic
     """The types that all the texts can be of. The user's format, if it fits, is the only one."""
     if not len(texts):
         return ()
-    first = texts.data[texts.offsets[0] : texts.offsets[1]].tobytes()
+    first = _first(texts)
     if date_format and (given := tuple(_in_formats(texts, first, [date_format]))):
         return given
     for logical_type, form in _STANDARD_FORMS.items():
@@ -70,6 +71,21 @@ def evident_type(texts: Strings, date_format: str | None) -> LogicalType | None:
     if found and found.format.startswith(_SWAPPABLE_DATES) and not _is_given(found, date_format):
         return None
     return found
+
+
+def in_format(logical_type: LogicalType, texts: Strings, date_format: str) -> LogicalType:
+    """A type that has no format, with the user's if that is one for such values."""
+    given = type_of_format(date_format)
+    if given is None or logical_type.format or not len(texts):
+        return logical_type
+    if given.is_instant and logical_type.is_instant:
+        clock = _clock_format(_first(texts)) if given.name == "date" else ""
+        return structs.replace(logical_type, format=date_format + clock)
+    return given if given.name == logical_type.name else logical_type
+
+
+def _first(texts: Strings) -> bytes:
+    return texts.data[texts.offsets[0] : texts.offsets[1]].tobytes()
 
 
 def _is_given(logical_type: LogicalType, date_format: str | None) -> bool:

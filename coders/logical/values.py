@@ -1,15 +1,11 @@
 """A column's values as what they mean, whichever way a file holds them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 from msgspec import structs
 
 from ...core.kinds import Kind
 from ...core.logical_types import UNITS_PER_DAY, USUAL, LogicalType
-from ...core.schema_index import SchemaIndex, kind_of
-from ..blocks import Block
 from ..columns import Column, Level, Strings, arrow_array, numbers_of, present
 from .parsing import has_offset, is_spelt_out, parse
 
@@ -40,22 +36,6 @@ def with_type(column: Column, logical_type: LogicalType) -> Column:
             logical_type = structs.replace(logical_type, zone="UTC")
         meanings = _typed(*parse(column.values, logical_type), logical_type)
     return column.replace(logical_type=logical_type, meanings=meanings)
-
-
-def with_declared_types(block: Block, schema: SchemaIndex) -> Block:
-    """The block with the schema's logical types on the columns that have none of their own."""
-
-    def typed(column: Column) -> Column:
-        declared = None if column.logical_type else schema.logical_types.get(column.path)
-        if declared is None or not is_spelt_out(declared):
-            return column
-        # A number is a time only where the schema says what it counts.
-        is_counted = column.kind == Kind.INT == kind_of(schema.features[column.path])
-        return with_type(column, declared) if is_counted or column.kind == Kind.BYTES else column
-
-    if not schema.logical_types:
-        return block
-    return replace(block, columns=list(map(typed, block.columns)))
 
 
 def as_numbers(column: Column) -> Column:

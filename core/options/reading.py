@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from ..errors import OptionError
-from ..logical_types import type_of_format
 from .fields import Positive, check_fields, option
 
 MAX_FEATURES = 50_000
@@ -86,17 +85,24 @@ class ReadOptions:
                 )
         if self.thousands == self.decimal.replace("auto", "."):
             raise OptionError(f"thousands and decimal are both {self.thousands!r}")
-        if self.date_format is not None and not type_of_format(self.date_format):
-            raise OptionError(
-                f"date_format cannot be {self.date_format!r}: it is a format of strptime with a "
-                "year, a month and a day, such as %d/%m/%Y, or with a time of day"
-            )
+        if self.date_format is not None:
+            _check_date_format(self.date_format)
         if self.column_names is not None and not self.column_names:
             raise OptionError("column_names is empty")
         try:
             "".encode(self.encoding)
         except LookupError:
             raise OptionError(f"there is no text encoding {self.encoding!r}") from None
+
+
+def _check_date_format(date_format: str) -> None:
+    from ..logical_types import type_of_format  # It imports NumPy, which --help can do without.
+
+    if type_of_format(date_format) is None:
+        raise OptionError(
+            f"date_format cannot be {date_format!r}: it is a format of strptime with a "
+            "year, a month and a day, such as %d/%m/%Y, or with a time of day"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

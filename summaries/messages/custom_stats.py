@@ -8,6 +8,7 @@ from msgspec import Struct
 from tensorflow_metadata.proto.v0.statistics_pb2 import FeatureNameStatistics
 
 from ...accumulators.violations import Violations
+from ...core.logical_types import LogicalType
 from ...core.serializing import from_json, from_msgpack, to_json, to_msgpack
 from ..distribution import Distribution
 from ..feature import Variant
@@ -78,5 +79,9 @@ COUNTS = CustomStat("frequencies", list[tuple[float, bytes]], packed=True)
 WEIGHTED_COUNTS = CustomStat("weighted_frequencies", list[tuple[float, bytes]], packed=True)
 LONGEST_VALUE = CustomStat("max_num_bytes", float)
 SAMPLE_RATE = CustomStat("sample_rate", float)  # Of the data set, so only on its first feature.
+LOGICAL_TYPE = CustomStat("logical_type", LogicalType)
+# Of text that spells booleans or times: a serialized FeatureNameStatistics of them as numbers.
+AS_NUMBERS = CustomStat("as_numbers", bytes, packed=True)
+NULL_COLUMN = CustomStat("null_column", bool)
 VARIANTS = CustomStat("kinds", list[Variant])
 VIOLATIONS = CustomStat("violations", dict[str, Violations])

@@ -89,6 +89,14 @@ def _write_feature(
         _write_weighted(entry, feature.weighted, feature.has_binary_values, options)
     if feature.mixture:
         custom_stats.VARIANTS.write(entry, feature.mixture)
+    if feature.logical_type:
+        custom_stats.LOGICAL_TYPE.write(entry, feature.logical_type)
+    if feature.is_null_column:
+        custom_stats.NULL_COLUMN.write(entry, True)
+    if feature.as_numbers:
+        numbers = FeatureNameStatistics()
+        _write_feature(numbers, feature.as_numbers, options)
+        custom_stats.AS_NUMBERS.write(entry, numbers.SerializeToString(deterministic=True))
 
 
 def _common_stats(entry: FeatureNameStatistics, feature: FeatureSummary) -> Any:

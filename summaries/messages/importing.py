@@ -101,8 +101,12 @@ def _feature(entry: FeatureNameStatistics) -> FeatureSummary:
         list(map(_level, common.presence_and_valency_stats)) or [flat],
         text=_text(entry),
         mixture=custom_stats.VARIANTS.read(entry) or [],
+        logical_type=custom_stats.LOGICAL_TYPE.read(entry),
+        is_null_column=bool(custom_stats.NULL_COLUMN.read(entry)),
         is_imported=True,
     )
+    if numbers := custom_stats.AS_NUMBERS.read(entry):
+        feature.as_numbers = _feature(FeatureNameStatistics.FromString(numbers))
     feature.numbers = _numbers(entry, feature)
     if common.HasField("weighted_common_stats"):
         flat = _weighted_level(common.weighted_common_stats)

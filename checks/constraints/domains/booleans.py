@@ -7,6 +7,7 @@ import numpy as np
 
 from ....coders.columns import Indices, Values
 from ....core.kinds import Kind
+from ....core.logical_types import BOOLEAN
 from ....core.wording import show
 from ..constraint import Constraint, ValueConstraint
 from ..declared import Declared, bound
@@ -24,6 +25,8 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
         problem = f"true_value and false_value are both {spellings[0]!r}"
         yield declared.flaw("BOOL_TYPE_INVALID_CONFIG", problem, remove="bool_domain")
         return
+    if declared.logical_type == BOOLEAN:
+        return  # The logical type sees to the values, in any spelling.
     for kind in declared.kinds(Kind.INT, Kind.FLOAT, Kind.BYTES):
         about = declared.values_of(kind)
         if kind == Kind.INT:

@@ -28,18 +28,20 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
         yield (Url if field == "url_domain" else Mid)(*declared.values_of(Kind.BYTES))
     elif field in ("time_domain", "time_of_day_domain"):
         if declared.domain.HasField("string_format") and declared.kinds(Kind.BYTES):
-            yield _of_strings(declared)
+            yield from _of_strings(declared)
         elif declared.domain.integer_format and declared.kinds(Kind.INT):
             yield from _of_integers(declared)
 
 
-def _of_strings(declared: Declared) -> Constraint:
+def _of_strings(declared: Declared) -> Iterator[Constraint]:
     try:
         time_pattern(declared.domain.string_format)
     except ValueError as error:
         field = f"{declared.domain_field}.string_format"
-        return declared.flaw(DOMAIN_SPECIFICATION, f"in {field}, {error}", remove=field)
-    return Time(*declared.values_of(Kind.BYTES), declared.domain.string_format)
+        yield declared.flaw(DOMAIN_SPECIFICATION, f"in {field}, {error}", remove=field)
+        return
+    if not declared.holds_any_kind:
+        yield Time(*declared.values_of(Kind.BYTES), declared.domain.string_format)
 
 
 def _of_integers(declared: Declared) -> Iterator[Constraint]:
@@ -49,7 +51,8 @@ def _of_integers(declared: Declared) -> Iterator[Constraint]:
         return
     unit = schema_pb2.TimeDomain.IntegerTimeFormat.Name(declared.domain.integer_format)
     first, last = unix_range(unit, 1, 9999)
-    if last < 2**63:  # Every int64 of nanoseconds is in those years.
+    # Every int64 of nanoseconds is in those years. With a logical type, the unit may be another.
+    if last < 2**63 and not declared.holds_any_kind:
         yield from (FromYearOne(*about, first, unit), UpToYear9999(*about, last, unit))
 
 
@@ -96,7 +99,7 @@ class Time(Formatted):
 class FromYearOne(IntAtLeast):
     unit: str
 
-    fault, repair = "earlier ones", ValueConstraint.repair
+    fault, repair, watches_values = "earlier ones", ValueConstraint.repair, False
     stored_as = "FromYearOne(path={path}, kind={kind}, limit={limit}, unit={unit})"
 
     @property
@@ -108,7 +111,7 @@ class FromYearOne(IntAtLeast):
 class UpToYear9999(IntAtMost):
     unit: str
 
-    fault, repair = "later ones", ValueConstraint.repair
+    fault, repair, watches_values = "later ones", ValueConstraint.repair, False
     stored_as = "UpToYear9999(path={path}, kind={kind}, limit={limit}, unit={unit})"
 
     @property

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ....coders.columns import Indices, Values
 from ....core.kinds import Kind
+from ....core.logical_types import LogicalType, show_value
 from ....core.paths import ROOT, FeaturePath
-from ....core.wording import Value, show
+from ....core.wording import Value
 from ....kernels.checks import values_outside
 from ....schemas.edits import Address, Edit
 from ....schemas.numerals import numerals
 from ....summaries.feature import FeatureSummary
-from ..constraint import Constraint, Flaw, ValueConstraint
+from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
 from ..declared import DOMAIN_SPECIFICATION, Context, Declared, bound, domain_name
 
 FIELDS = """
@@ -118,20 +120,26 @@ class _Limit(NumberConstraint):
 
     @property
     def expected(self) -> str:
-        return f"values of at {'least' if self.end == 'min' else 'most'} {show(self.limit)}"
+        return self._expected(None)
 
-    def numbers(self, values: Values) -> tuple[Indices | None, np.ndarray]:
-        """A float domain's bounds are float32, so that is what floats are compared as."""
-        indices, numbers = numerals(values, self.number)
-        if numbers.dtype == np.float64:
-            with np.errstate(over="ignore"):
-                numbers = numbers.astype(np.float32)
-        return indices, numbers
+    def _expected(self, logical_type: LogicalType | None) -> str:
+        side = "least" if self.end == "min" else "most"
+        return f"values of at {side} {show_value(self.limit, logical_type)}"
+
+    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        """A limit on times is a count of days or microseconds, which nobody can read."""
+        logical_type = evidence.seen.type_of_numbers if evidence.seen else None
+        is_plain_limit = self.expected == self._expected(None)
+        is_reworded = is_plain_limit and logical_type and logical_type.is_temporal
+        for verdict in super().judge(evidence):
+            if is_reworded and isinstance(verdict, BareFinding):
+                verdict = verdict._replace(expected=self._expected(logical_type))
+            yield verdict
 
     def offending_numbers(self, numbers: np.ndarray) -> Indices:
         low, high = (-(2**63), 2**63 - 1) if self.number == Kind.INT else (-math.inf, math.inf)
-        bounds = (self.limit, high) if self.end == "min" else (low, self.limit)
-        return values_outside(numbers, *bounds)
+        limit = _for_doubles(self.limit, self.end) if numbers.dtype == np.float64 else self.limit
+        return values_outside(numbers, *((limit, high) if self.end == "min" else (low, limit)))
 
     def known_offenders(self, seen: FeatureSummary) -> list[Value]:
         """The worst first."""
@@ -143,7 +151,42 @@ class _Limit(NumberConstraint):
         numbers = self.numbers(seen.known.values)[1] if complete else np.empty(0)
         numbers = numbers[self.offending_numbers(numbers)] if len(numbers) else numbers
         worst = getattr(numbers, self.end)().item() if len(numbers) else math.inf
-        return [Edit((*self.domain, self.end), worst if math.isfinite(worst) else None)]
+        limit = worst if self.number == Kind.INT else float32_admitting(worst, self.end)
+        return [Edit((*self.domain, self.end), limit if math.isfinite(limit) else None)]
+
+
+@lru_cache(maxsize=4096)
+def _for_doubles(limit: float, end: str) -> float:
+    """The furthest double that a float domain's bound admits. The bound is stored as a float32.
+
+    Where that keeps all the digits of the bound as it was written, doubles are compared exactly.
+    Otherwise they pass if they round to it.
+    """
+    single = np.float32(limit)
+    written = float(str(single))
+    if written == limit:
+        return limit
+    if float(f"{limit:.6g}") == written:
+        noise = 4 * math.ulp(written)  # No double is 0.7, and 7 * 0.1 is not even the nearest.
+        return min(written - noise, limit) if end == "min" else max(written + noise, limit)
+    return (limit + _next_float32(limit, end)) / 2
+
+
+def _next_float32(limit: float, end: str) -> float:
+    with np.errstate(over="ignore"):
+        outward = np.float32(-math.inf if end == "min" else math.inf)
+        return float(np.nextafter(np.float32(limit), outward))
+
+
+def float32_admitting(number: float, end: str) -> float:
+    """The nearest bound that a float domain can hold, and that lets the number pass."""
+    with np.errstate(over="ignore"):
+        limit = float(np.float32(number))
+    if not math.isfinite(limit):
+        return limit
+    furthest = _for_doubles(limit, end)
+    admits = furthest <= number if end == "min" else number <= furthest
+    return limit if admits else _next_float32(limit, end)
 
 
 class IntAtLeast(_Limit):
@@ -168,6 +211,7 @@ class FloatAtMost(_Limit):
 
 class NoNan(NumberConstraint):
     anomaly, number, expected, fault = "FLOAT_TYPE_HAS_NAN", Kind.FLOAT, "no NaN", "NaN"
+    watches_values = False
     stored_as = "NoNan(path={path}, kind={kind})"
 
     def offending_numbers(self, numbers: np.ndarray) -> Indices:
@@ -181,6 +225,7 @@ class NoNan(NumberConstraint):
 
 class NoInfinity(NumberConstraint):
     anomaly, number, expected, fault = "FLOAT_TYPE_HAS_INF", Kind.FLOAT, "no infinity", "infinities"
+    watches_values = False
     stored_as = "NoInfinity(path={path}, kind={kind})"
 
     def offending_numbers(self, numbers: np.ndarray) -> Indices:

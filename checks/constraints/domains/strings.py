@@ -13,8 +13,10 @@ from ....core.wording import count, percent, round_down
 from ....kernels.checks import StringSet, not_utf8
 from ....schemas.edits import Address, Edit
 from ....summaries.feature import FeatureSummary
+from ....summaries.summary import Summary
 from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
 from ..declared import DOMAIN_SPECIFICATION, SPECIFICATION, Context, Declared, bound, domain_name
+from ..shares import Share
 
 FIELDS = """
     Schema.string_domain Feature.string_domain StringDomain.name StringDomain.value
@@ -61,6 +63,7 @@ class Text(ValueConstraint):
     """Values may be outside a domain by a share, but must be such as could be added to it."""
 
     anomaly, expected, fault = "ENUM_TYPE_INVALID_UTF8", "UTF-8 text", "other bytes"
+    watches_values = False
     stored_as = "Text(path={path}, kind={kind})"
 
     def offending(self, values: Values) -> Indices:
@@ -118,7 +121,7 @@ class InDomain(AmongStrings):
 
 
 @dataclass(frozen=True)
-class MostlyInDomain(InDomain):
+class MostlyInDomain(InDomain, Share):
     least: float
 
     blames_records = False
@@ -127,6 +130,14 @@ class MostlyInDomain(InDomain):
     @property
     def expected(self) -> str:
         return f"at least {percent(self.least)} of the values in the domain"
+
+    def share_in(self, data: Summary) -> tuple[float, int]:
+        seen = data.features.get(self.path)
+        if seen is None or seen.kind != self.kind or not (total := seen.by_weight.value_count):
+            return 0, 0
+        values, weights, _ = seen.known
+        assert weights is not None
+        return (weights.sum() - weights[self.offending(values)].sum()) / total, seen.present
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         seen, violations = evidence.seen, evidence.violations

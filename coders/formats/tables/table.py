@@ -113,7 +113,7 @@ class Table(Format):
         settled.retyping = replace(
             declared,
             kinds={**kinds_of(undeclared), **declared.kinds},
-            types={**types, **declared.types},
+            typing=replace(declared.typing, types={**types, **declared.typing.types}),
         )
         return settled
 

@@ -83,5 +83,5 @@ def test_the_table_has_every_constraint():
     }
     unshown = {type_ for type_ in descendants(Constraint) if not descendants(type_)} - shown
     # The first two come with the data, and the page's prose has the rest.
-    expected = {"Unlisted", "Excluded", "Untyped"}
+    expected = {"Unlisted", "Excluded", "Untyped", "ShareAsBefore"}
     assert {type_.__name__ for type_ in unshown} == expected

@@ -140,7 +140,9 @@ def test_ranges_follow_the_tails(random):
 
 def test_times_get_their_format():
     days = [f"2024-03-{day:02}" for day in range(1, 29)] * 5
-    assert suggested(days).time_domain.string_format == "%Y-%m-%d"
+    assert "logical_type: date" in suggested(days).annotation.tag
+    in_examples = from_statistics(statistics_of([example(x=day) for day in days]))
+    assert suggest_schema(in_examples).feature[0].time_domain.string_format == "%Y-%m-%d"
     assert "UNIX_MILLISECONDS" in str(suggested([1_700_000_000_000 + i for i in range(99)]))
 
 
