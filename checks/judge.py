@@ -1,6 +1,6 @@
 """The verdict on a data set, as a pure function of its summary, a checklist and baselines."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -65,7 +65,7 @@ def judge(
             alike = [each for baseline in baselines if (each := baseline.of_slice(name))]
             _add_verdicts(result, part, checklist, alike)
     result.not_run = [*_told_once(result.not_run), *_unused(baselines, checklist)]
-    result.unwatched = list(_unwatched(data, checklist))
+    result.unwatched += _unwatched(data, checklist, others.features)
     result.findings += [_failed_itself(baseline) for baseline in baselines if baseline.failed]
     if data.read_log:
         result.findings += read_warnings(data.read_log, data.records)
@@ -158,11 +158,14 @@ def _told_once(not_run: list[NotRun]) -> list[NotRun]:
     return [n for n in not_run if n.slice is None or (n.path, n.check) not in nowhere]
 
 
-def _unwatched(data: Summary, checklist: Checklist) -> Iterator[Unwatched]:
+def _unwatched(
+    data: Summary, checklist: Checklist, left_to_others: Iterable[FeaturePath]
+) -> Iterator[Unwatched]:
     """Of the features that are both in the data and in the schema."""
     watched = {constraint.path for constraint in checklist.constraints if constraint.watches_values}
+    known = checklist.context.index.features.keys() - set(left_to_others)
     for path, seen in data.features.items():
-        if path in checklist.context.index.features and seen.kind != Kind.STRUCT:
+        if path in known and seen.kind != Kind.STRUCT:
             if not checklist.context.is_on(path):
                 yield Unwatched(path, "the schema switches off its checks")
             elif path not in watched:

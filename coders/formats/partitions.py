@@ -71,9 +71,11 @@ class PartitionColumns:
         kinds, types = {}, {}
         for path, found in values.items():
             texts = Strings.of([value.encode() for value in sorted(found)])
-            types[path] = declared.types.get(path) or evident_type(texts, options.date_format)
+            types[path] = declared.typing.types.get(path) or evident_type(
+                texts, options.date_format
+            )
             kinds[path] = declared.kinds.get(path) or _kind_of(found, types[path])
-        return cls(replace(declared, kinds=kinds, types=types))
+        return cls(replace(declared, kinds=kinds, typing=replace(declared.typing, types=types)))
 
     def add_to(self, blocks: Iterable[Block], file: str) -> Iterator[Block]:
         """The file's blocks. Once it has shown a column of its own by a key's name, that stands."""
