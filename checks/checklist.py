@@ -42,7 +42,7 @@ class Checklist:
         require_known_terms(rules, ())
         self.schema, self.rules = schema, rules
         self.context = Context(index, environment, vocab_paths or {}, only)
-        self.slices_follow_baseline = tag_of(schema, SLICES_TAG) == FOLLOW_BASELINE
+        self.slices_follow_baseline = tag_of(index.schema, SLICES_TAG) == FOLLOW_BASELINE
         self.constraints = list(_gather(self.context))
         # Once for each fingerprint: a min and a max may share a measure, and a schema may repeat.
         runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)
