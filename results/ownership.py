@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import compress
 
 from ..core import files
 from ..core.errors import DataError, OptionError
@@ -82,7 +83,8 @@ def _strangers(folder: str, names: Collection[str]) -> set[str]:
 
 
 def _present(folder: str, names: Iterable[str]) -> set[str]:
-    return {name for name in names if files.exists(files.join(folder, name))}
+    paths = {files.join(folder, name): name for name in names}
+    return set(compress(paths.values(), files.for_each(files.exists, paths)))
 
 
 def _listed(folder: str) -> set[str]:

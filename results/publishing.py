@@ -8,7 +8,6 @@ Runs that overlap may mix their files. So each checks the folder when it has wri
 again unless the folder holds one whole result. Whoever writes last checks last.
 """
 
-import random
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping
@@ -29,7 +28,6 @@ from .staging import Shard
 
 _PLAN = ".plan.json"
 _TRIES = 8
-_LONGEST_PAUSE = 4  # In seconds. Pauses double up to this, and are random to part two rivals.
 
 # A run that is stopped must wait for its own worker thread, which may be publishing.
 _LOCKS: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -80,11 +78,11 @@ def publish(
         _shards_to_copy(plan, folder)  # To fail while the old results are whole.
         draft = staging.new_draft(folder, manifest.run)
         notes = {_PLAN: to_json(plan), REPLACES: to_json(sorted(own_files(folder)))}
-        for name, content in {**contents, **notes}.items():
-            files.write(files.join(draft, name), content)
+        by_path = {files.join(draft, name): data for name, data in {**contents, **notes}.items()}
+        files.for_each(lambda path: files.write(path, by_path[path]), by_path)
         files.write(files.join(draft, MANIFEST), to_json(manifest, indent=1))
         _put_in_place(draft, folder)
-        files.remove(staging.staging_folder(folder, manifest.run))
+        files.remove_folder(staging.staging_folder(folder, manifest.run))
         staging.discard_abandoned(folder)
 
 
@@ -106,17 +104,20 @@ def _is_published(folder: str, run: str) -> bool:
 def _put_in_place(draft: str, folder: str) -> None:
     plan = from_json(files.read(files.join(draft, _PLAN)), _Plan)
     manifest = read_manifest(files.join(draft, MANIFEST))
-    for tries_left in reversed(range(_TRIES)):
+    for attempt in range(1, _TRIES + 1):
+        began = time.monotonic()
         try:
             _copy(draft, folder, plan, manifest)
             _verify(folder, plan, manifest)
             break
         except BeamgaugeError:
-            if not tries_left:
+            if attempt == _TRIES:
                 raise
-        time.sleep(random.uniform(0, _LONGEST_PAUSE / 2**tries_left))
+        # Rivals must not try again in step, so each leaves time for those that are newer.
+        newer = [other for other in staging.whole_drafts(folder) if other > draft]
+        time.sleep(2 * attempt * len(newer) * (time.monotonic() - began))
     files.remove(files.join(draft, MANIFEST))  # First, since it says that the draft is whole.
-    files.remove(draft)
+    files.remove_folder(draft)
 
 
 def _copy(draft: str, folder: str, plan: _Plan, manifest: Manifest) -> None:

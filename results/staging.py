@@ -69,23 +69,29 @@ def whole_drafts(output: str, run: str = "") -> list[str]:
 
 def discard(output: str, run: str) -> None:
     """Remove all that a run has staged."""
-    for entry in _entries(output):
-        if entry.startswith(run):
-            files.remove(files.join(output, STAGING, entry))
-    files.remove_empty_folders(files.join(output, STAGING))
+    _remove(output, {e: names for e, names in _entries(output).items() if e.startswith(run)})
 
 
 def discard_abandoned(output: str, *, keep_whole: bool = False) -> None:
     """Remove what dead runs have staged, or all of it but their whole drafts and their locks."""
-    abandoned = {e: names for e, names in _entries(output).items() if _is_abandoned(output, e)}
-    for entry, names in abandoned.items():
-        if not (keep_whole and (MANIFEST in names or entry.endswith(".lock"))):
-            files.remove(files.join(output, STAGING, entry))
+    abandoned = {
+        entry: names
+        for entry, names in _entries(output).items()
+        if not (keep_whole and (MANIFEST in names or entry.endswith(".lock")))
+        and _is_abandoned(output, entry)
+    }
+    _remove(output, abandoned)
+
+
+def _remove(output: str, entries: dict[str, set[str]]) -> None:
+    for entry, names in entries.items():
+        remove = files.remove if names == {""} else files.remove_folder
+        remove(files.join(output, STAGING, entry))
     files.remove_empty_folders(files.join(output, STAGING))
 
 
 def _entries(output: str) -> dict[str, set[str]]:
-    """What is in the staging folder, with the names of the files in each."""
+    """What is in the staging folder, with the names of the files in each, or "" for a file."""
     entries = defaultdict(set)
     for name in files.sizes_below(files.join(output, STAGING)):
         entry, _, rest = name.partition("/")

@@ -1,8 +1,7 @@
 """File formats, and telling them apart by content."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
+from collections.abc import Sequence
+from functools import partial
 
 from ...core import files
 from ...core.errors import DataError
@@ -19,7 +18,6 @@ from .tfrecord import TFRecord
 FORMATS: tuple[type[Format], ...] = (TFRecord, Parquet, JsonLines, Csv)
 
 _HEAD_BYTES = 4096
-_URLS_AT_ONCE = 16
 
 
 def formats_among(inputs: Sequence[File], options: ReadOptions) -> list[tuple[File, type[Format]]]:
@@ -27,8 +25,9 @@ def formats_among(inputs: Sequence[File], options: ReadOptions) -> list[tuple[Fi
     if options.format != "auto":
         return []
     first_files: dict[type[Format], File] = {}
-    for file, head in zip(inputs, _heads(inputs, options), strict=True):
-        if format_ := next((f for f in FORMATS if head and f.recognizes(head)), None):
+    formats = files.for_each(partial(_format_of, options), [file.path for file in inputs])
+    for file, format_ in zip(inputs, formats, strict=True):
+        if format_:
             first_files.setdefault(format_, file)
     return [(file, format_) for format_, file in first_files.items()]
 
@@ -57,15 +56,13 @@ def choose_format(
     return next(iter(first_files), TFRecord)(options, selection, inputs)
 
 
-def _heads(inputs: Sequence[File], options: ReadOptions) -> Iterator[bytes]:
-    """An object store is slow to open a file. On a disk, threads would only vie for the GIL."""
-    is_remote = any(files.is_url(file.path) for file in inputs)
-    with ThreadPoolExecutor(_URLS_AT_ONCE) as pool:
-        yield from (pool.map if is_remote else map)(_inflated_head, inputs, repeat(options))
+def _format_of(options: ReadOptions, path: str) -> type[Format] | None:
+    head = _inflated_head(path, options)
+    return next((format_ for format_ in FORMATS if head and format_.recognizes(head)), None)
 
 
-def _inflated_head(file: File, options: ReadOptions) -> bytes:
-    with files.reading(file.path) as stream:
+def _inflated_head(path: str, options: ReadOptions) -> bytes:
+    with files.reading(path) as stream:
         head = head_of(stream, _HEAD_BYTES)
         if TFRecord.recognizes(head):
             return head

@@ -11,7 +11,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_READ_BYTES = 1 << 20
+# Reads grow from the one to the other, so that a look at a remote file fetches little of it.
+_FIRST_READ_BYTES, _READ_BYTES = 1 << 12, 1 << 20
 # Pieces that fit the processor's cache. What a damaged piece held before the damage is lost.
 _PIECE_BYTES = 1 << 18
 _DAMAGE: Any = igzip_lib.IsalError, zstd.ZstdError
@@ -80,12 +81,14 @@ class Inflating:
         self._stream, self._compression = stream, compression
         self._member: Any = None
         self._unused = b""
+        self._read_bytes = _FIRST_READ_BYTES
 
     def readinto(self, buffer: memoryview, /) -> int:
         while len(buffer):
             data = b""
             if self._member is None or self._member.needs_input:
-                data, self._unused = self._unused or self._stream.read(_READ_BYTES), b""
+                data, self._unused = self._unused or self._stream.read(self._read_bytes), b""
+                self._read_bytes = min(2 * self._read_bytes, _READ_BYTES)
                 if not data and self._member is None:
                     break
                 if not data:

@@ -8,6 +8,7 @@ import pytest
 
 from beamgauge import BeamgaugeError, DataError, OptionError, StatsOptions
 from beamgauge.core import files
+from beamgauge.core.files.disk import Disk
 from beamgauge.results import publishing
 from beamgauge.results.folder import ResultsFolder
 from beamgauge.results.publishing import amend, drafting
@@ -16,11 +17,6 @@ from beamgauge.results.run import Run
 from beamgauge.results.staging import Shard, staging_path
 from support.records import example
 from support.schemas import state_from
-
-
-@pytest.fixture(autouse=True)
-def no_pauses(monkeypatch):
-    monkeypatch.setattr(publishing, "_LONGEST_PAUSE", 0)
 
 
 def new_run(folder):
@@ -161,14 +157,14 @@ def test_only_the_drafts_of_dead_runs_are_cleared_away(tmp_path):
 @pytest.mark.parametrize("call", range(10))
 def test_a_full_disk_leaves_the_old_results_whole(call, tmp_path, monkeypatch):
     publish(tmp_path, 1)
-    calls, create = itertools.count(), files._create
+    calls, create = itertools.count(), Disk.create
 
-    def create_until_full(path):
+    def create_until_full(disk, path):
         if next(calls) >= call:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return create(path)
+        return create(disk, path)
 
-    monkeypatch.setattr(files, "_create", create_until_full)
+    monkeypatch.setattr(Disk, "create", create_until_full)
     with pytest.raises(BeamgaugeError, match="No space left"):
         publish(tmp_path, 2)
     assert records_in(tmp_path) == 1

@@ -1,9 +1,11 @@
 # Tests on real runners, remote files and other versions. They use the built wheel, not the checkout.
 
-.PHONY: test-dask test-prism test-flink test-flink-embedded test-dataflow test-s3 test-versions
+.PHONY: test-dask test-prism test-flink test-flink-embedded test-dataflow test-stores test-versions
 
 RUNNERS := .cache/runners
 FLINK_VERSION ?= 2.2.1
+HDFS_JARS := $(patsubst %,org.apache.hadoop:hadoop-client-%:3.4.1,api runtime minicluster) \
+	org.slf4j:slf4j-api:1.7.36 commons-logging:commons-logging:1.2 junit:junit:4.13.2
 OLDEST_PYTHON ?= 3.11
 NEWEST_PYTHON ?= 3.13
 
@@ -33,8 +35,8 @@ test-flink-embedded: $(RUNNERS)/job-server.jar
 test-dataflow: $(RUNNERS)/wheelhouse.done
 	$(RUNNER_TEST) tests/runners/test_dataflow.py
 
-test-s3: $(RUNNERS)/client.done
-	$(RUNNER_TEST) tests/runners/test_s3.py
+test-stores: $(RUNNERS)/client.done $(RUNNERS)/fake-gcs-server $(RUNNERS)/azurite $(RUNNERS)/hdfs
+	$(RUNNER_TEST) tests/runners/test_stores.py
 
 # The oldest set also takes the kernels' portable path, which CPUs without CRC instructions use.
 test-versions: $(RUNNERS)/oldest.txt
@@ -64,7 +66,7 @@ $(UV):
 	$(RUNNERS)/uv/bin/pip install -q uv
 
 $(RUNNERS)/client.done: $(PACKAGE_SOURCES) | $(UV)
-	$(call install,client,$(PYTHON),$(CLIENT_EXTRAS),,pip 'moto[server]')
+	$(call install,client,$(PYTHON),$(CLIENT_EXTRAS),,pip 'moto[server]' 'apache-beam[azure]' hdfs)
 	touch $@
 
 # What a Dataflow worker has in its image or gets from the package index.
@@ -76,6 +78,18 @@ $(RUNNERS)/wheelhouse.done: $(RUNNERS)/client.done
 
 $(RUNNERS)/prism: | $(RUNNERS)/client.done
 	GOBIN="$(abspath $(RUNNERS))" go install github.com/apache/beam/sdks/v2/go/cmd/prism@v$(BEAM_VERSION)
+
+$(RUNNERS)/fake-gcs-server:
+	GOBIN="$(abspath $(RUNNERS))" go install github.com/fsouza/fake-gcs-server@v1.56.1
+
+$(RUNNERS)/azurite:
+	npm install --silent --prefix $@ azurite@3.37.0
+
+$(RUNNERS)/hdfs:
+	for jar in $(HDFS_JARS); do \
+		mvn -q -B dependency:copy -DoutputDirectory=$@.part -Dartifact=$$jar || exit; \
+	done
+	mv $@.part $@
 
 $(RUNNERS)/job-server.jar: | $(RUNNERS)/client.done
 	mvn -q -B dependency:copy -DoutputDirectory=$(RUNNERS) -Dmdep.stripVersion \

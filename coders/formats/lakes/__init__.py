@@ -3,8 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 
 from ....core import files
 from ....core.errors import DataError
@@ -14,7 +12,6 @@ from . import delta
 
 _IN_A_LAKE = ".parquet", ".orc", ".avro"
 _ICEBERG_METADATA = re.compile(r".*\.metadata\.json(\.gz)?")
-_FOLDERS_AT_ONCE = 16
 
 
 def find_inputs(patterns: Iterable[PathName]) -> list[File]:
@@ -39,9 +36,8 @@ def _delta_tables(found: Sequence[File], named: tuple[str, ...]) -> list[str]:
     paths = (whole_path(file.path) for file in found if file.path.endswith(_IN_A_LAKE))
     folders = {path.rpartition("/")[0] for path in paths}
     candidates = sorted({root for folder in folders for root in _possible_roots(folder)})
-    with ThreadPoolExecutor(_FOLDERS_AT_ONCE) as pool:
-        mapped = pool.map if any(map(files.is_url, candidates)) else map
-        lakes = dict(zip(candidates, mapped(_lake_at, candidates, repeat(named)), strict=True))
+    kinds = files.for_each(lambda folder: _lake_at(folder, named), candidates)
+    lakes = dict(zip(candidates, kinds, strict=True))
     for root, lake in lakes.items():
         if lake not in (None, "Delta"):
             raise DataError(

@@ -79,6 +79,7 @@ class Parquet(Table):
                 yield Rows(without_unnamed_index(batch), at + np.arange(len(batch)), (), stored)
                 at += len(batch)
         except _UNREADABLE as error:
+            _raise_if_not_damage(error)
             cause = f"the row group that ends at row {end - 1} is damaged ({_words(error)})"
             if "decrypt" in str(error):
                 cause = "the file has encrypted columns; decrypt it, or list the other features"
@@ -94,15 +95,16 @@ class Parquet(Table):
     @contextmanager
     def _opened(self, file: File) -> Iterator[RowGroups]:
         """Parquet is read from its end, so a compressed file is inflated to the disk first."""
-        with files.reading(file.path) as stream, ExitStack() as stack:
+        with files.reading(file) as stream, ExitStack() as stack:
             if (compression := self.compression(stream)) != "none":
                 source, buffer = inflated(stream, compression), memoryview(bytearray(_BUFFER_BYTES))
                 stream = stack.enter_context(TemporaryFile())
                 while size := source.readinto(buffer):
                     stream.write(buffer[:size])
             try:
-                opened = RowGroups(stream)
+                opened = RowGroups(stream, is_remote=files.is_url(file.path))
             except _UNREADABLE as error:
+                _raise_if_not_damage(error)
                 stream.seek(0)
                 cause = f"the file is truncated, or is not Parquet ({_words(error)})"
                 raise BrokenStream(foreign_file(stream.read(SIGNATURE_BYTES)) or cause) from None
@@ -120,6 +122,12 @@ def _long_ids(table: pq.ParquetFile) -> list[str]:
             if ends is not None and ends.has_min_max and (ends.min < -(2**63) or ends.max >= 2**63):
                 found.add(chunk.path_in_schema)
     return sorted(found)
+
+
+def _raise_if_not_damage(error: Exception) -> None:
+    """Arrow gives damage as an OSError with no number. One with a number is the disk's."""
+    if getattr(error, "errno", None):
+        raise error
 
 
 def _words(error: Exception) -> str:

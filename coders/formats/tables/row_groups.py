@@ -11,6 +11,7 @@ from ...arrow.tables import MOST_ROWS
 from ..format import BLOCK_BYTES
 
 _BUFFER_BYTES = 1 << 18  # For each column; without it, a row group is read whole.
+_REMOTE_BUFFER_BYTES = 1 << 20  # Each request takes time, however small it is.
 # Writers stop adding to a dictionary at about half of this, and write the later values out.
 _USUAL_DICTIONARY_BYTES = 2 << 20
 _TEXT_TYPES = pa.string(), pa.binary(), pa.large_string(), pa.large_binary()
@@ -19,8 +20,9 @@ _TEXT_TYPES = pa.string(), pa.binary(), pa.large_string(), pa.large_binary()
 class RowGroups:
     """Those of one open file."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], *, is_remote: bool = False) -> None:
         self._stream = stream
+        self._buffer_bytes = _REMOTE_BUFFER_BYTES if is_remote else _BUFFER_BYTES
         self.table = self._open()
         metadata = self.table.metadata
         self.names = self.table.schema_arrow.names
@@ -53,7 +55,7 @@ class RowGroups:
     def _open(self, **settings: Any) -> pq.ParquetFile:
         return pq.ParquetFile(
             self._stream,
-            buffer_size=_BUFFER_BYTES,
+            buffer_size=self._buffer_bytes,
             pre_buffer=False,
             coerce_int96_timestamp_unit="us",  # Nanoseconds end in the year 2262.
             page_checksum_verification=True,
