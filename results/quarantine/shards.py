@@ -14,6 +14,7 @@ from ...core import files
 from ...core.errors import BeamgaugeError
 from ..staging import Shard, staging_path
 
+_SHARD_BYTES = 1 << 30  # A shard for a bucket waits on the worker's disk until it is whole.
 # Parquet has no struct without fields, and counts no rows without columns.
 _EMPTY_STRUCT = pa.map_(pa.string(), pa.null())
 _NO_COLUMNS = pa.schema([("no_columns", pa.null())])
@@ -35,7 +36,7 @@ class ShardWriter:
         if isinstance(rows, pa.RecordBatch):
             rows = self._widened(rows)
             schema = rows.schema
-        if self._open and self._open.schema != schema:
+        if self._open and (self._open.schema != schema or self._open.size >= _SHARD_BYTES):
             self._finish()
         if not self._open:
             self._open = _Draft(self._staging, self._folder, order, schema)
@@ -131,6 +132,10 @@ class _Draft:
             with files.writing_to(self._shard.staged):
                 self._table = pq.ParquetWriter(self._stream, stored if len(stored) else _NO_COLUMNS)
 
+    @property
+    def size(self) -> int:
+        return self._stream.tell()
+
     def write(self, rows: Records | pa.RecordBatch) -> None:
         with files.writing_to(self._shard.staged):
             if self._table is None:
@@ -143,4 +148,4 @@ class _Draft:
         with files.writing_to(self._shard.staged), self._stream:
             if self._table is not None:
                 self._table.close()
-            return self._shard._replace(records=self.records, size=self._stream.tell())
+            return self._shard._replace(records=self.records, size=self.size)
