@@ -61,4 +61,8 @@ def _isolating(point: np.float32, cuts: list[float]) -> list[float]:
     """The cuts, with the point's two neighbours where there is another cut beyond them."""
     low, high = np.nextafter(point, np.array([-np.inf, np.inf], np.float32)).tolist()
     below, above = [cut for cut in cuts if cut < low], [cut for cut in cuts if cut > high]
-    return below + [low] * bool(below or not above) + [high] * bool(above or not below) + above
+    if not below and not above:
+        return [low, high]
+    lower = [*below, low] if below else []
+    upper = [high, *above] if above else []
+    return lower + upper

@@ -1,5 +1,6 @@
 """The stages from patterns to tasks: list files, tell their format, cut them, and settle types."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from .keys import Partitioning
 from .stages import Addressed, Stage
 
 _FILES_IN_A_LISTING = 256
+_SECONDS_BETWEEN_REPORTS = 0.3
 _TOGETHER = 0  # The address at which one worker gets to see everything.
 
 
@@ -55,9 +57,15 @@ class Assignment(NamedTuple):
         return self.number % self.readers
 
     def read(self, reporter: Reporter) -> Iterator[Block]:
+        """Progress is told a few times a second, since on a cluster each report is a message."""
+        stored_bytes, records, told = 0, 0, time.monotonic()
         for block in self.task.format.read(self.task.pieces):
-            reporter.advance(block.stored_bytes, block.rows)
+            stored_bytes, records = stored_bytes + block.stored_bytes, records + block.rows
+            if time.monotonic() - told > _SECONDS_BETWEEN_REPORTS:
+                reporter.advance(stored_bytes, records)
+                stored_bytes, records, told = 0, 0, time.monotonic()
             yield block
+        reporter.advance(stored_bytes, records)
 
 
 class _Listing(NamedTuple):

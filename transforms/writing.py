@@ -118,7 +118,10 @@ def _placeholders(windowing: Any) -> list[str]:
     """Those that a path needs. A pane that accumulates may take the place of the one before."""
     discards = windowing.accumulation_mode == AccumulationMode.DISCARDING
     is_global = isinstance(windowing.windowfn, GlobalWindows)
-    return ["{window}"] * (not is_global) + ["{pane}"] * (fires_again(windowing) and discards)
+    needed = [] if is_global else ["{window}"]
+    if fires_again(windowing) and discards:
+        needed.append("{pane}")
+    return needed
 
 
 def _only_one(contents: list[bytes], path: str) -> bytes:
