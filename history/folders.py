@@ -1,8 +1,8 @@
 """The time that partition folders give a file: `date=2024-05-17`, or `year=2024/month=5/day=17`."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,9 +10,10 @@ from ..coders.formats.partitions import partition_values
 from ..core.errors import DataError, OptionError
 from ..core.periods import parse_time
 from ..core.wording import listing
+from .timeline import Timeline
 
 # Eight digits are a date only in these centuries, since an id may have eight digits too.
-_LIKE_A_TIME = re.compile(r"(19|20)\d{6}(T.*)?|\d{4}-(\d\d|W).*")
+_LIKE_A_TIME = re.compile(r"((19|20)\d\d[01]\d[0-3]\d|\d{4}-(W\d\d|[01]\d(-\d\d)?))([T ].*)?")
 _CALENDAR = "year", "month", "day"
 _HOUR = "hour", "hr"
 
@@ -23,45 +24,85 @@ class FolderTime(NamedTuple):
 
 
 def folder_times(path: str) -> list[FolderTime]:
-    """Each time that the file's folders give."""
+    """Each time that the file's folders give, with no regard to a folder for the hour."""
     values = {key: value for key, value in partition_values(path).items() if value}
+    numbers = {key.lower(): key for key, value in values.items() if value.isdecimal()}
+    calendar = tuple(numbers[part] for part in _CALENDAR if part in numbers)
     times = []
     for key, value in values.items():
         if _LIKE_A_TIME.fullmatch(value):
-            with suppress(OptionError):
-                times.append(FolderTime(parse_time(value), (key,)))
-    numbers = {key.lower(): key for key, value in values.items() if value.isdecimal()}
-    calendar = tuple(numbers[part] for part in _CALENDAR if part in numbers)
-    hour = next((numbers[name] for name in _HOUR if name in numbers), None)
-    try:
-        if times:  # As in year=2024/date=2024-05-17, the others only repeat it.
-            times = [FolderTime(moment, (*calendar, *keys)) for moment, keys in times]
-        elif "year" in numbers and "month" in numbers:
-            year, month, day, *_ = *(int(values[key]) for key in calendar), 1
-            times = [FolderTime(datetime(year, month, day), calendar)]
-        if hour:
-            times = [
-                FolderTime(moment.replace(hour=int(values[hour])), (*keys, hour))
-                for moment, keys in times
-            ]
-    except (OverflowError, ValueError) as error:
-        raise DataError(f"{path}: its folders name no real time: {error}") from None
+            with _naming(path):  # As in year=2024/date=2024-05-17, the calendar only repeats it.
+                times.append(FolderTime(parse_time(value), (*calendar, key)))
+    if not times and "year" in numbers and "month" in numbers:
+        year, month, day, *_ = *(int(values[key]) for key in calendar), 1
+        with _naming(path):
+            times.append(FolderTime(datetime(year, month, day), calendar))
     return times
 
 
-def folder_time(path: str, key: str | None = None) -> FolderTime | None:
-    """The one time of the file, or the one that the folder with this key is part of."""
-    times = [each for each in folder_times(path) if key is None or key in each.keys]
+def time_of_file(path: str, key: str | None = None) -> datetime | None:
+    """The one time that its folders give, or that which the folder with this key is part of."""
+    hour_key, hour = _hour_folder(path)
+    is_to_the_hour = key in (None, hour_key)
+    times = [each for each in folder_times(path) if is_to_the_hour or key in each.keys]
     if len({each.moment for each in times}) > 1:
-        keys = listing(dict.fromkeys(name for each in times for name in each.keys))
+        keys = listing(each.keys[-1] for each in times)
         raise OptionError(
             f"{path}: its folders give several times ({keys}); say which is meant, with --at for "
             "validate or --by for learn"
         )
-    return next(iter(times), None)
+    if not times:
+        return None
+    with _naming(path):
+        return times[0].moment.replace(hour=hour) if hour and is_to_the_hour else times[0].moment
+
+
+def start_of_files(paths: Sequence[str], timeline: Timeline) -> datetime:
+    """The start of the one partition that the folders of these files name."""
+    starts = set()
+    for path in _one_of_each_folder(paths):
+        if (moment := time_of_file(path)) is None:
+            raise OptionError(
+                f"{path}: no folder such as date=2024-05-17 gives its time; give that with --at"
+            )
+        starts.add(timeline.start_of(moment))
+    if not starts:
+        raise OptionError(
+            "the data came from no file that could give its time; give that with --at"
+        )
+    if len(starts) > 1:
+        names = listing(map(timeline.name_of, sorted(starts)), 3)
+        raise OptionError(
+            f"the input has {len(starts):,} partitions ({names}), and validate judges one; store "
+            "them all with `beamgauge learn`, or take them as one with --at"
+        )
+    return starts.pop()
 
 
 def time_keys(paths: Iterable[str]) -> set[str]:
     """The keys of all the folders that give these files a time."""
-    one_of_each_folder = {path.rpartition("/")[0]: path for path in paths}.values()
-    return {key for path in one_of_each_folder for each in folder_times(path) for key in each.keys}
+    keys: set[str] = set()
+    for path in _one_of_each_folder(paths):
+        with suppress(DataError):  # The time was given in another way.
+            for each in folder_times(path):
+                keys.update(each.keys, filter(None, _hour_folder(path)[:1]))
+    return keys
+
+
+def _hour_folder(path: str) -> tuple[str | None, int]:
+    for key, value in partition_values(path).items():
+        if key.lower() in _HOUR and value and value.isdecimal():
+            return key, int(value)
+    return None, 0
+
+
+def _one_of_each_folder(paths: Iterable[str]) -> Iterable[str]:
+    return {path.rpartition("/")[0]: path for path in paths}.values()
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (OverflowError, ValueError) as error:
+        raise DataError(f"{path}: its folders name no real time: {error}") from None

@@ -6,53 +6,50 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
+from msgspec import structs
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..accumulators.accumulator import Subject
-from ..accumulators.record_sample import RecordSample
 from ..accumulators.state import State
 from ..checks.judge import OtherFindings
+from ..core import files
+from ..core.options import HistoryOptions
 from ..core.paths import FeaturePath
-from ..core.periods import Period
-from ..results.manifest import content_hash
+from ..core.periods import Period, Time, usual_period
+from ..results.manifest import PlaceInHistory
 from ..results.results import Results
 from ..results.run import Run
 from ..results.staging import Shard
 from ..summaries.summarizing import summarize
-from .column_types import column_types, reading_schema
-from .folders import time_keys
+from .column_types import reading_schema
 from .partition import Partition
-from .stand_in import LOOKBACK, Past, assess, measure
+from .stand_in import LOOKBACK, Past, assess
 from .store import Store
 
-# Partitions that were not learnt are looked past, up to this many times the usual lookback.
-_FARTHEST = 4
+_MOST_FINDINGS = 20  # In a row. The results folder has them all.
+_ACCEPTED = "These records were accepted after an earlier run."
 
 
-@dataclass
-class Candidate:
-    """A partition on its way into a history: its results, and its row."""
+def enter(
+    options: HistoryOptions, at: Time, run: Run, state: State, shards: Iterable[Shard] = ()
+) -> Results:
+    """Judge a partition and store it. A run with a folder of its own gets the results there too."""
+    store = Store(options.required(), options.timezone)
+    gate = Gate.at(store, store.timeline.start_of(at), options.sensitivity)
+    results = unjudged(run, state)
+    partition = gate.judge(Partition.of(results, gate.start), results)
+    store.prepare([gate.start])
+    if files.real_path(run.output) == files.real_path(store.folder_of(gate.start)):
+        store.put(partition, results, shards)
+    else:
+        store.put(partition, results)
+        results.publish(shards)
+    return results
 
-    results: Results
-    partition: Partition
 
-    @classmethod
-    def of(cls, run: Run, state: State, start: datetime) -> Self:
-        # With a schema, even an empty one, values of two kinds are no error but can be a finding.
-        summary = summarize(state, replace(run.options, schema=run.options.schema or Schema()))
-        log, sample = state.read_log, state.get(Subject(), RecordSample)
-        keys = [FeaturePath([key]) for key in sorted(time_keys(path for path, _ in log.files))]
-        partition = Partition(
-            time=start.isoformat(),
-            run=run.id,
-            records=summary.records,
-            fingerprint=content_hash(sample.hashes.tobytes() + str(sample.records).encode()),
-            key_columns=[path for path in keys if path in log.partition_columns],
-            types=column_types(summary),
-            metrics=measure(summary, state, start),
-            hide_values=run.privacy.hide_values,
-        )
-        return cls(Results(run, state, summary), partition)
+def unjudged(run: Run, state: State) -> Results:
+    # With a schema, even an empty one, values of two kinds are no error but can be a finding.
+    options = replace(run.options, schema=run.options.schema or Schema())
+    return Results(run, state, summarize(state, options))
 
 
 @dataclass(frozen=True)
@@ -63,29 +60,35 @@ class Gate:
     start: datetime
     period: Period
     past: Sequence[Partition]  # The oldest first.
-    replaced: Partition | None = None  # What an earlier run stored at that start.
-    sensitivity: float = 1
+    sensitivity: float
 
     @classmethod
     def at(cls, store: Store, start: datetime, sensitivity: float = 1) -> Self:
         starts = store.starts()
-        period = store.timeline.period_of(sorted({*starts, start}))
-        earlier, wanted = starts[: bisect_left(starts, start)], LOOKBACK[period]
-        earlier = earlier[-_FARTHEST * wanted :]
+        period = store.timeline.period or usual_period(sorted({*starts, start}))
+        earlier = starts[: bisect_left(starts, start)][-farthest(period) :]
         past: list[Partition] = []
-        while earlier and (lacking := wanted - sum(each.is_learnt for each in past)):
+        while earlier and (lacking := LOOKBACK[period] - sum(each.is_learnt for each in past)):
             earlier, past = earlier[:-lacking], store.read(earlier[-lacking:]) + past
-        replaced = next(iter(store.read([start])), None) if start in starts else None
-        return cls(store, start, period, past, replaced, sensitivity)
+        return cls(store, start, period, past, sensitivity)
 
     @property
     def types(self) -> Schema:
         """To read the partition by."""
         return reading_schema(type_ for each in self.past if each.is_learnt for type_ in each.types)
 
-    def judge(self, candidate: Candidate, features: Collection[FeaturePath] = ()) -> None:
-        """Give it its findings and its status. Options may also name these other features."""
-        results, partition = candidate.results, candidate.partition
+    def judge(
+        self,
+        partition: Partition,
+        results: Results,
+        *,
+        as_good: bool = False,
+        features: Collection[FeaturePath] = (),
+    ) -> Partition:
+        """Give the results their findings, and return the partition with its verdict.
+
+        Rules may name these features too, beside those of the partition and of the past.
+        """
         keys = {path for each in (*self.past, partition) for path in each.key_columns}
         assessment = assess(
             partition.metrics,
@@ -94,12 +97,34 @@ class Gate:
             self.sensitivity,
             keys | results.state.read_log.passed_over,
         )
-        known = {FeaturePath([type_.name]) for each in self.past for type_ in each.types}
-        results.judge(OtherFindings(assessment.findings, assessment.unwatched, {*known, *features}))
+        decision, findings = self.store.decision_on(partition), assessment.findings
+        if decision == "accepted":  # A task that is run again once it is accepted must pass.
+            findings = [
+                structs.replace(each, severity="note", advice=_ACCEPTED) for each in findings
+            ]
+        known = {path for each in self.past for path in each.features}.union(features)
+        results.judge(OtherFindings(findings, assessment.unwatched, known))
+        results.place = self._place()
         assert results.result is not None
-        partition.limits, partition.findings = assessment.limits, results.result.findings
-        partition.passed = results.passed
-        partition.status = "good" if results.passed else "failed"
+        return structs.replace(
+            partition,
+            status=decision or ("good" if as_good or results.passed else "failed"),
+            passed=results.passed,
+            findings=results.result.findings[:_MOST_FINDINGS],
+            limits=assessment.limits,
+        )
 
-    def keep(self, candidate: Candidate, shards: Iterable[Shard] = ()) -> None:
-        self.store.put(candidate.partition, candidate.results, shards)
+    def _place(self) -> PlaceInHistory:
+        timeline, last_two = self.store.timeline, [*(p.start for p in self.past[-1:]), self.start]
+        return PlaceInHistory(
+            history=self.store.folder,
+            at=timeline.name_of(self.start),
+            period=self.period,
+            compared_with=sum(each.is_learnt for each in self.past),
+            missing_before=sum(1 for _ in timeline.missing(last_two, self.period)),
+        )
+
+
+def farthest(period: Period) -> int:
+    """How many partitions a verdict may read, as it looks past those that were not learnt."""
+    return 4 * LOOKBACK[period]

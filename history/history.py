@@ -14,8 +14,10 @@ from ..core.options import HistoryOptions, ReadOptions, Rule, StatsOptions, Vali
 from ..core.periods import Period, Time
 from ..profiling.profile import Profile, state_of
 from ..profiling.profiler import Profiler
+from ..results.results import Results
 from ..results.run import Run
-from .gate import Candidate, Gate
+from .gate import Gate, unjudged
+from .partition import Partition
 from .store import Store
 from .table import metrics_table
 
@@ -74,9 +76,11 @@ class History:
         """
         options = options or StatsOptions()
         options = replace(options, schema=options.schema if schema is None else schema)
-        _, candidate = self._judged("validate", data, at, rules, options, read_options)
-        assert candidate.results.result is not None
-        return candidate.results.result
+        gate = self._gate(at)
+        results = _profiled("validate", data, gate, rules, options, read_options)
+        gate.judge(Partition.of(results, gate.start), results)
+        assert results.result is not None
+        return results.result
 
     def add(
         self,
@@ -87,12 +91,11 @@ class History:
         read_options: ReadOptions | None = None,
     ) -> None:
         """Store a partition as good, in place of any at that time. See `validate` for the rest."""
-        gate, candidate = self._judged(
-            "learn", data, at, (), options or StatsOptions(), read_options
-        )
-        candidate.partition.status = "good"
+        gate = self._gate(at)
+        results = _profiled("learn", data, gate, (), options or StatsOptions(), read_options)
+        partition = gate.judge(Partition.of(results, gate.start), results, as_good=True)
         gate.store.prepare([gate.start])
-        gate.keep(candidate)
+        gate.store.put(partition, results)
 
     def accept(self, at: Time) -> None:
         """Learn from a partition that failed or was rejected, so that the next like it passes."""
@@ -114,26 +117,27 @@ class History:
         """Anew each time, since other runs may have changed the history."""
         return Store(self.folder, self._options.timezone, self._period)
 
-    def _judged(
-        self,
-        command: str,
-        data: Data | Profile,
-        at: Time,
-        rules: Sequence[Rule],
-        options: StatsOptions,
-        reading: ReadOptions | None,
-    ) -> tuple[Gate, Candidate]:
-        store, reading = self._store(), reading or ReadOptions()
-        gate = Gate.at(store, store.timeline.start_of(at), self._options.sensitivity)
-        if isinstance(data, Profile):
-            state = state_of(data)
-        else:
-            profiler = Profiler(options, gate.types)
-            state = profiler.run(blocks_of(data, reading, profiler.selection))
-        inputs = sorted(path for path, _ in state.read_log.files)
-        validation = ValidationOptions(at=store.timeline.name_of(gate.start), rules=list(rules))
-        output = store.folder_of(gate.start)
-        run = Run(command, inputs, output, options, validation=validation, reading=reading)
-        candidate = Candidate.of(run, state, gate.start)
-        gate.judge(candidate)
-        return gate, candidate
+    def _gate(self, at: Time) -> Gate:
+        store = self._store()
+        return Gate.at(store, store.timeline.start_of(at), self._options.sensitivity)
+
+
+def _profiled(
+    command: str,
+    data: Data | Profile,
+    gate: Gate,
+    rules: Sequence[Rule],
+    options: StatsOptions,
+    reading: ReadOptions | None,
+) -> Results:
+    reading = reading or ReadOptions()
+    if isinstance(data, Profile):
+        state = state_of(data)
+    else:
+        profiler = Profiler(options, gate.types)
+        state = profiler.run(blocks_of(data, reading, profiler.selection))
+    inputs = sorted(path for path, _ in state.read_log.files)
+    validation = ValidationOptions(at=gate.start.isoformat(), rules=list(rules))
+    output = gate.store.folder_of(gate.start)
+    run = Run(command, inputs, output, options, validation=validation, reading=reading)
+    return unjudged(run, state)

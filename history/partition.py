@@ -6,12 +6,17 @@ from zlib import crc32
 
 from msgspec import DecodeError, Struct, field
 
+from ..accumulators.accumulator import Subject
+from ..accumulators.record_sample import RecordSample
 from ..checks.findings import Finding
 from ..core.errors import DataError
 from ..core.paths import FeaturePath
 from ..core.serializing import from_msgpack, to_msgpack
-from .column_types import ColumnType
-from .stand_in import Limits, Metrics
+from ..results.manifest import content_hash
+from ..results.results import Results
+from .column_types import ColumnType, column_types
+from .folders import time_keys
+from .stand_in import Limits, Metrics, measure
 
 Status: TypeAlias = Literal["good", "failed", "accepted", "rejected"]
 
@@ -23,9 +28,9 @@ class Partition(Struct, kw_only=True):
 
     time: str  # Its start, in ISO 8601 with the offset of the history's zone.
     status: Status = "good"
-    run: str  # The id of the run that stored it.
     records: int
     fingerprint: str  # Of its records, to tell a rerun on the same data.
+    features: list[FeaturePath]
     key_columns: list[FeaturePath]  # Those that the folders with its time gave it.
     types: list[ColumnType]
     metrics: Metrics
@@ -33,6 +38,23 @@ class Partition(Struct, kw_only=True):
     passed: bool = True
     findings: list[Finding] = field(default_factory=list)
     hide_values: list[str] | None = None
+
+    @classmethod
+    def of(cls, results: Results, start: datetime) -> Self:
+        """All that can be told without the partitions before it."""
+        state, summary = results.state, results.summary
+        log, sample = state.read_log, state.get(Subject(), RecordSample)
+        keys = [FeaturePath([key]) for key in sorted(time_keys(path for path, _ in log.files))]
+        return cls(
+            time=start.isoformat(),
+            records=summary.records,
+            fingerprint=content_hash(to_msgpack(sample.__getstate__())),
+            features=list(summary.features),
+            key_columns=[path for path in keys if path in log.partition_columns],
+            types=column_types(summary),
+            metrics=measure(summary, state, start),
+            hide_values=results.run.privacy.hide_values,
+        )
 
     @property
     def start(self) -> datetime:

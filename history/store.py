@@ -97,6 +97,14 @@ class Store:
         hint = f"; nearest to it: {nearest}" if nearest else ""
         raise OptionError(f"{self.folder} has no partition at {name_of(start)}{hint}")
 
+    def decision_on(self, partition: Partition) -> Status | None:
+        """Whether someone has accepted or rejected these very records at that time."""
+        stored = self._read(partition.start)
+        is_same = stored and stored.fingerprint == partition.fingerprint
+        if stored and is_same and stored.status in ("accepted", "rejected"):
+            return stored.status
+        return None
+
     def prepare(self, new_starts: Iterable[datetime]) -> None:
         """Make the history ready to be given these partitions."""
         if self._stored and not self._listed(TABLE):

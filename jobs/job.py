@@ -63,6 +63,7 @@ class Job:
     conclude: Callable[[dict[Key, Any]], Any] | None = None
     collectors: Mapping[str, Callable[[], Collector]] = field(default_factory=dict)
     staging: str | None = None
+    afterwards: Sequence[Stage] = ()  # The first takes what `conclude` gives.
 
     def start(self) -> list[Addressed]:
         return planning_start(self.sources, self.aggregator.selection)
@@ -89,7 +90,7 @@ class Job:
         ]
         if self.conclude:
             stages.append(Stage("Conclude", partial(_conclude, self.conclude)))
-        return stages
+        return [*stages, *self.afterwards]
 
     def run_in_threads(self, threads: int) -> None:
         """Run it without Beam."""

@@ -58,7 +58,7 @@ class Partitioning:
         What a block tells of its files, such as their damage, stays with a partition only if that
         has all of the block. Otherwise it goes with the records that are in none.
         """
-        names, numbers = self._assign(block)
+        names, numbers = self.assign(block)
         sizes = np.bincount(numbers, minlength=len(names))
         if block.rows and sizes.max() == block.rows:
             yield names[sizes.argmax()], block
@@ -71,7 +71,7 @@ class Partitioning:
             if name and first < end:
                 yield name, _rows_of(bare, first, end)
 
-    def _assign(self, block: Block) -> tuple[list[str], Indices]:
+    def assign(self, block: Block) -> tuple[list[str], Indices]:
         """The partitions, of which the first is none, and an index into them for each row."""
         known, numbers = {"": 0}, np.zeros(block.rows, np.int64)
         counts = np.zeros(block.rows, np.int64)

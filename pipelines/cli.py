@@ -30,10 +30,22 @@ from .launch import configure_filesystems
 from .paths import keep_junit_apart
 from .runners import RunOptions
 
-COMMANDS = "profile", "validate", "head", "schema", "merge", "report", "dataspec", "demo"
+COMMANDS = (
+    "profile",
+    "validate",
+    "learn",
+    "history",
+    "head",
+    "schema",
+    "merge",
+    "report",
+    "dataspec",
+    "demo",
+)
 COULD_NOT_RUN = 2
 
 _HEADINGS = {
+    "HistoryOptions": "history",
     "ValidationOptions": "validation",
     "Display": "output",
     "Privacy": "output",

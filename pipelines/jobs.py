@@ -1,12 +1,16 @@
 """The job of `profile` and `validate`: one pass, and then a worker publishes the results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import TypeAlias
 
+from tensorflow_metadata.proto.v0.schema_pb2 import Schema
+
+from ..accumulators.state import State
 from ..core.options import Rule
 from ..core.paths import FeaturePath
 from ..jobs.job import Collected, Collector, DataSet, Job
-from ..jobs.keys import Key
+from ..jobs.keys import Key, Partitioning
 from ..jobs.planning import Source
 from ..profiling.checked import CheckedBlock
 from ..profiling.profiler import Profiler
@@ -17,19 +21,32 @@ from ..results.results import Results
 from ..results.run import Run
 from ..results.staging import Shard
 
+# What a worker does with the state of one data set, and with its shards for the quarantine.
+Step: TypeAlias = Callable[[Key, State, list[Shard]], object]
+
 
 def results_job(run: Run) -> Job:
-    profiler, collectors = Profiler(run.options), {}
+    return profiling_job(run, partial(_publish, run))
+
+
+def profiling_job(
+    run: Run, step: Step, *, types: Schema | None = None, by: Partitioning | None = None
+) -> Job:
+    profiler, collectors = Profiler(run.options, types), {}
     if run.validation and run.validation.quarantine:
         rules = run.validation.rules or ()
         collectors["shards"] = partial(DraftShards, run.staging, rules, profiler.id_path)
-    sources = [Source(run.inputs, run.reading)]
-    return Job(sources, profiler, partial(_publish, run), None, collectors, run.staging)
+    sources = [Source(run.inputs, run.reading, by=by)]
+    return Job(sources, profiler, partial(_finish, step), None, collectors, run.staging)
 
 
-def _publish(run: Run, data: DataSet) -> None:
+def _finish(step: Step, data: DataSet) -> object:
     shards = [shard for part in data.collected["shards"] for shard in part]
-    Results.of(run, data.state).publish(shards)
+    return step(data.key, data.state, shards)
+
+
+def _publish(run: Run, _: Key, state: State, shards: list[Shard]) -> None:
+    Results.of(run, state).publish(shards)
 
 
 class DraftShards(Collector):

@@ -83,6 +83,8 @@ def _lines(outcome: Outcome, given: Arguments) -> Iterator[Line]:
     else:
         verdict = verdict_line(outcome.result, outcome.passed(given.get(ValidationOptions).strict))
         yield verdict if outcome.is_new else [*verdict, f"  ({folder.folder})"]
+    if outcome.is_new and (place := folder.manifest.partition):
+        yield [(place.description, "dim")]
     yield from result_lines(outcome.findings, folder.manifest.read_flags)
     yield []
     if outcome.is_new:
@@ -125,6 +127,9 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
         yield ["Next, check new data against the suggested schema:"]
         yield command_line("validate", "DATA", "-o", "DIR", *against, *manifest.read_flags)
         return
+    if outcome.is_new and manifest.partition and manifest.verdict == "failed":
+        yield ["If the data is right, accept it, so that the history learns from it:"]
+        yield command_line(*manifest.partition.accepting)
     failures = [finding for finding in outcome.result.failures if finding.change]
     # `schema update` has no baseline, so it cannot mend what is found by comparing.
     compared = [finding for finding in failures if finding.baseline]

@@ -36,7 +36,7 @@ class SchemaFile:
     schema: str | None = option(None, "a schema, as text, binary or JSON", "FILE")
 
 
-def keep_apart(inputs: Sequence[str], output: str, *names: str) -> None:
+def keep_apart(inputs: Sequence[str], output: str, *names: str, flag: str = "-o") -> None:
     """Refuse an output, or these files in it, that would replace an input or be read as data."""
     for spelling in files.identity, files.real_path:
         written = [files.join(spelling(output), name) for name in names] or [spelling(output)]
@@ -44,7 +44,7 @@ def keep_apart(inputs: Sequence[str], output: str, *names: str) -> None:
             glob = files.join(spelling(pattern))
             if any(_finds(glob, path) for path in written):
                 raise OptionError(
-                    f"{pattern} and the results in {output} overlap; choose another -o"
+                    f"{pattern} and the results in {output} overlap; choose another {flag}"
                 )
 
 

@@ -3,7 +3,15 @@
 from contextlib import nullcontext
 
 from ..checks.checklist import Checklist
-from ..core.options import Display, Privacy, ReadOptions, StatsOptions, ValidationOptions
+from ..core.options import (
+    Display,
+    HistoryOptions,
+    Privacy,
+    ReadOptions,
+    StatsOptions,
+    ValidationOptions,
+)
+from ..jobs.job import Job
 from ..profiling.profiler import Profiler
 from ..reports.terminal.screen import progress_bar
 from ..results.manifest import ALWAYS_WRITTEN, MANIFEST
@@ -30,13 +38,17 @@ def stats_options(given: Arguments) -> StatsOptions:
 
 
 def new_run(
-    command: str, inputs: list[str], given: Arguments, validation: ValidationOptions | None = None
+    command: str,
+    inputs: list[str],
+    given: Arguments,
+    validation: ValidationOptions | None = None,
+    output: str | None = None,
 ) -> Run:
     """The run that the arguments ask for. One that would harm a file is refused before it works."""
     run = Run(
         command,
         inputs,
-        given.get(Output).required(),
+        output or given.get(Output).required(),
         stats_options(given),
         given.get(Privacy),
         validation,
@@ -47,14 +59,20 @@ def new_run(
     return run
 
 
-def run_job(run: Run, given: Arguments) -> int:
+def run_job(run: Run, given: Arguments, job: Job | None = None) -> int:
+    """Run the job that publishes the run's results: by default, a profile or a validation."""
     keep_apart(run.inputs, run.output, MANIFEST, *own_files(run.output))
-    runner = given.get(RunOptions)
+    finished = finish_job(run, given, job or results_job(run))
+    return show_outcomes(given, Outcome.of(run)) if finished else 0
 
+
+def finish_job(run: Run, given: Arguments, job: Job) -> bool:
+    """Gives whether it has run to its end, and was not just submitted."""
+    runner, paths = given.get(RunOptions), [*run.paths_read, run.output]
+    if run.validation and (history := given.get(HistoryOptions).history):
+        paths.append(history)
     with (
         drafting(run) if runner.is_attended else nullcontext(),
         progress_bar() if runner.is_attended and not given.get(Display).quiet else nullcontext(),
     ):
-        paths = [*run.paths_read, run.output]
-        finished = launch_job(results_job(run), runner, given.beam_flags, paths)
-    return show_outcomes(given, Outcome.of(run)) if finished else 0
+        return launch_job(job, runner, given.beam_flags, paths)

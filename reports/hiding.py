@@ -32,6 +32,13 @@ def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> Validat
     )
 
 
+def hidden_finding(finding: Finding, privacy: Privacy) -> Finding:
+    """For a finding that is shown without its data, which alone tells a slice's name harmless."""
+    if privacy.hide_values is None:
+        return finding
+    return structs.replace(_finding(finding, privacy), slice=finding.slice and HIDDEN)
+
+
 def slice_aliases(data: Summary, privacy: Privacy) -> dict[str, str]:
     """A number for each slice, unless it is named after shown features alone, as `country_DE`.
 

@@ -9,6 +9,7 @@ from ..checks.findings import Finding, SetAside, ValidationResult
 from ..core import files
 from ..core.errors import DataError
 from ..core.serializing import from_json
+from ..core.wording import count
 
 MANIFEST = "manifest.json"
 PROFILE = "profile.bin"
@@ -23,6 +24,28 @@ ALWAYS_WRITTEN = PROFILE, STATISTICS, REPORT, REPORT_INPUTS
 SHARD_FOLDERS = PASSED, FAILED, REASONS = "passed", "failed", "reasons"
 
 VERSION = 1
+
+
+class PlaceInHistory(Struct):
+    """Which partition the results are of, and what it was judged by."""
+
+    history: str
+    at: str
+    period: str
+    compared_with: int  # The earlier partitions that its limits were learnt from.
+    missing_before: int  # The periods with no partition, just before it.
+
+    @property
+    def description(self) -> str:
+        text = f"{self.at}, against {count(self.compared_with, f'earlier {self.period}')}"
+        if self.missing_before:
+            return f"{text}; no data for {count(self.missing_before, self.period)} before it"
+        return text
+
+    @property
+    def accepting(self) -> list[str]:
+        """The words of the command that accepts it."""
+        return ["history", self.history, "--accept", self.at]
 
 
 class Manifest(Struct, kw_only=True):
@@ -40,6 +63,7 @@ class Manifest(Struct, kw_only=True):
     schema_file: str | None = None
     schema_hash: str | None = None  # Of the schema that the records were checked against.
     verdict: Literal["passed", "failed"] | None = None
+    partition: PlaceInHistory | None = None
     hide_values: list[str] | None = None  # What the report and anomalies.json leave out.
     files: dict[str, str] = field(default_factory=dict)  # Hashes, by name.
     schemas: list[str] = field(default_factory=list)  # No hashes: people edit these in place.

@@ -100,7 +100,7 @@ def redraw(
     compared = baseline.summary.features if baseline else ()
     require_known(privacy, [*schema.features, *data.features, *compared])
     earlier = [] if reveal else [side.manifest.hide_values for side in (folder, other) if side]
-    hide_values = _together([privacy.hide_values, *earlier])
+    hide_values = Privacy.together([privacy.hide_values, *earlier]).hide_values
 
     if folder and inputs:
         folder.manifest.hide_values = hide_values
@@ -123,14 +123,6 @@ def redraw(
     )
     files.write(path := output or f"{source}.html", report.html().encode())
     return path
-
-
-def _together(choices: list[list[str] | None]) -> list[str] | None:
-    """None hides nothing, and an empty list everything."""
-    given = [names for names in choices if names is not None]
-    if not given:
-        return None
-    return list(dict.fromkeys(name for names in given for name in names)) if all(given) else []
 
 
 def _size(size: int) -> str:

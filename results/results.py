@@ -26,7 +26,7 @@ from ..summaries.summarizing import summarize
 from ..summaries.summary import Summary
 from . import manifest as names
 from .folder import load_baselines
-from .manifest import Manifest, content_hash
+from .manifest import Manifest, PlaceInHistory, content_hash
 from .ownership import sparing_edits
 from .publishing import publish
 from .reporting import ReportInputs, shared_files
@@ -43,6 +43,7 @@ class Results:
     summary: Summary
     result: ValidationResult | None = None  # None if nothing was validated.
     baselines: list[Baseline] = field(default_factory=list)
+    place: PlaceInHistory | None = None
     extra: dict[str, bytes] = field(default_factory=dict)  # More files, by name.
 
     @classmethod
@@ -92,6 +93,7 @@ class Results:
             unsampled_records=log.unsampled,
             set_aside=set_aside(log),
             warnings=[],
+            partition=self.place,
             hide_values=run.privacy.hide_values,
             schema_file=run.schema_file,
             schema_hash=None if schema is None else content_hash(schema),

@@ -1,6 +1,9 @@
 """What results may show."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
+from typing import Self
 
 from .fields import option
 
@@ -10,6 +13,14 @@ class Privacy:
     hide_values: list[str] | None = option(
         None, "show no values of these features, or of any", "FEATURE", may_be_empty=True
     )
+
+    @classmethod
+    def together(cls, choices: Iterable[list[str] | None]) -> Self:
+        """Hides what any of these does. None hides nothing, and an empty list everything."""
+        lists = [names for names in choices if names is not None]
+        if not lists:
+            return cls()
+        return cls(hide_values=list(dict.fromkeys(chain(*lists))) if all(lists) else [])
 
     def hides(self, path: tuple[str, ...]) -> bool:
         """A struct hides its children too."""

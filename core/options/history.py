@@ -5,6 +5,7 @@ from typing import Annotated
 
 import msgspec
 
+from ..errors import OptionError
 from .fields import check_fields, option
 
 
@@ -20,3 +21,8 @@ class HistoryOptions:
 
     def __post_init__(self) -> None:
         check_fields(self)
+
+    def required(self) -> str:
+        if not self.history:
+            raise OptionError("no history is given: use --history DIR")
+        return self.history

@@ -1,15 +1,23 @@
-"""Check data against a schema, and name the records at fault.
+"""Check data against its history or a schema, and name the records at fault.
 
 examples:
-  beamgauge validate data/today -o out/today --schema out/train/schema.pbtxt
-  beamgauge validate data/today -o out/today --schema schema.pbtxt --previous out/train --quarantine
+  beamgauge validate data/date=2024-05-17 --history history
+  beamgauge validate today.csv --history history --at 2024-05-17 --schema schema.pbtxt --quarantine
+  beamgauge validate data/test -o out/test --schema out/train/schema.pbtxt --previous out/train
   beamgauge validate --from out/monday out/tuesday --schema edited.pbtxt
 """
 
 from dataclasses import dataclass
 
 from ...core.errors import OptionError
-from ...core.options import Display, Privacy, ReadOptions, StatsOptions, ValidationOptions
+from ...core.options import (
+    Display,
+    HistoryOptions,
+    Privacy,
+    ReadOptions,
+    StatsOptions,
+    ValidationOptions,
+)
 from ...core.options.fields import option
 from ..arguments import Arguments
 from ..paths import Inputs, Output, SchemaFile
@@ -24,26 +32,33 @@ class Stored:
 
 
 OPTIONS = (
-    *(Inputs, Output, SchemaFile, Stored, ValidationOptions),
+    *(Inputs, Output, SchemaFile, Stored, HistoryOptions, ValidationOptions),
     *(Display, Privacy, RunOptions, ReadOptions, StatsOptions),
 )
 
 
 def run(given: Arguments) -> int:
     from ...results.folder import load_baselines
+    from ..histories import plan_gate
     from ..running import new_run, run_job
 
-    validation = given.get(ValidationOptions)
-    if given.get(SchemaFile).schema is None:
+    validation, history = given.get(ValidationOptions), given.get(HistoryOptions)
+    if given.get(SchemaFile).schema is None and history.history is None:
         raise OptionError("there is nothing to check: give --schema, --history or checks")
+    if history.history is None and history != HistoryOptions():
+        raise OptionError("--sensitivity and --timezone are for a history: give --history DIR")
     if folders := given.get(Stored).stored:
         return _check_stored(folders, given)
-    validating = new_run("validate", given.get(Inputs).required(), given, validation)
+    inputs = given.get(Inputs).required()
+    if history.history is None:
+        validating, job = new_run("validate", inputs, given, validation), None
+    else:
+        validating, job = plan_gate(inputs, given)
     if validation.quarantine and (validating.options.sample_rate or 1) < 1:
         raise OptionError("--quarantine sorts every record, so it cannot go with --sample-rate")
     # To fail early. They are too large to send to the job.
     load_baselines(validation, validating.options)
-    return run_job(validating, given)
+    return run_job(validating, given, job)
 
 
 def _check_stored(folders: list[str], given: Arguments) -> int:
@@ -52,6 +67,7 @@ def _check_stored(folders: list[str], given: Arguments) -> int:
     from ...results.folder import ResultsFolder
     from ...results.results import Results
     from ...results.run import Run
+    from ..histories import judge_stored
     from ..output import Outcome, show_outcomes
     from ..running import stats_options
 
@@ -63,9 +79,11 @@ def _check_stored(folders: list[str], given: Arguments) -> int:
     for folder in map(ResultsFolder, folders):
         state = folder.state()
         Profiler(options).settings.require_within(state.settings, folder.folder)
-        results = Results.of(
-            Run("validate", [], folder.folder, options, privacy, validation), state
-        )
+        checking = Run("validate", [], folder.folder, options, privacy, validation)
+        if given.get(HistoryOptions).history is None:
+            results = Results.of(checking, state)
+        else:
+            results = judge_stored(checking, state, given.get(HistoryOptions))
         assert results.result is not None
         shown = hidden(results.result, privacy, results.summary)
         outcomes.append(Outcome(folder, shown, is_new=False))

@@ -1,9 +1,10 @@
 """What broke, how badly, in which records, and what to do."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 
-from ...checks.findings import Drift, Finding, ValidationResult
+from ...checks.findings import Drift, Finding, Unwatched, ValidationResult
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing, percent
 from ..records import head_command
@@ -48,6 +49,17 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
         yield []
         yield [("not run", "bold yellow"), f"  {reason}"]
         yield [f"  {listing(names)}"]
+    yield from _unwatched_lines(result.unwatched)
+
+
+def _unwatched_lines(unwatched: Sequence[Unwatched]) -> Iterator[Line]:
+    by_reason = defaultdict(list)
+    for each in unwatched:
+        by_reason[each.reason].append(_name(each.path, None))
+    if by_reason:
+        yield from ([], [("not watched", "bold")])
+    for reason, names in by_reason.items():
+        yield [f"  {listing(names)}", (f": {reason}", "dim")]
 
 
 def _rest(items: Sized, shown: int) -> Iterator[Line]:

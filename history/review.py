@@ -1,0 +1,54 @@
+"""A whole history as people look at it, without the values that any of its runs hid."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from ..core import files
+from ..core.options import Privacy
+from ..core.periods import Period
+from ..reports.hiding import hidden_finding, require_known
+from ..reports.partitions import ListedPartition
+from .partition import Partition
+from .store import Store
+
+PAGE = "history.html"
+
+
+@dataclass(frozen=True)
+class Review:
+    store: Store
+    partitions: list[Partition]
+    privacy: Privacy
+
+    @classmethod
+    def of(cls, store: Store, asked: Privacy) -> Self:
+        partitions = store.read(store.starts())
+        require_known(asked, {path for partition in partitions for path in partition.features})
+        choices = [asked.hide_values, *(partition.hide_values for partition in partitions)]
+        return cls(store, partitions, Privacy.together(choices))
+
+    @property
+    def period(self) -> Period:
+        return self.store.timeline.period_of([partition.start for partition in self.partitions])
+
+    def listed(self) -> list[ListedPartition]:
+        """In order of time, with those that are missing."""
+        timeline = self.store.timeline
+        by_start = {p.start: listed_partition(p, self.store, self.privacy) for p in self.partitions}
+        for start in list(timeline.missing(list(by_start), self.period)):
+            by_start[start] = ListedPartition(timeline.name_of(start), "missing")
+        return [by_start[start] for start in sorted(by_start)]
+
+    def write_page(self) -> str:
+        return files.join(self.store.folder, PAGE)
+
+
+def listed_partition(partition: Partition, store: Store, privacy: Privacy) -> ListedPartition:
+    return ListedPartition(
+        store.timeline.name_of(partition.start),
+        partition.status,
+        partition.records,
+        partition.passed,
+        [hidden_finding(finding, privacy) for finding in partition.findings],
+        store.folder_of(partition.start),
+    )

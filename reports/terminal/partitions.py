@@ -1,0 +1,45 @@
+"""A history's partitions, a line each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ...core.wording import count
+from ..partitions import ListedPartition
+from .screen import Line
+
+_STYLES = {"good": "green", "failed": "bold red", "accepted": "yellow", "rejected": "magenta"}
+
+
+def span_line(partitions: Sequence[ListedPartition], period: str) -> Line:
+    stored = [each for each in partitions if each.status != "missing"]
+    span = f", {stored[0].at} to {stored[-1].at}" if stored else ""
+    return [(count(len(stored), period), "bold"), span]
+
+
+def tally_line(partitions: Sequence[ListedPartition]) -> Line:
+    tally = Counter(each.status for each in partitions)
+    return [", ".join(f"{tally[name]:,} {name}" for name in (*_STYLES, "missing") if tally[name])]
+
+
+def partition_lines(partitions: Sequence[ListedPartition], period: str) -> Iterator[Line]:
+    """Those that are missing one after another share a line."""
+    width = max((len(f"{each.records or 0:,}") for each in partitions), default=0)
+    for is_missing, group in groupby(partitions, lambda each: each.status == "missing"):
+        if is_missing:
+            gap = list(group)
+            extent = f": {count(len(gap), period)}, to {gap[-1].at}" if gap[1:] else ""
+            yield [(f"  {gap[0].at}  missing{extent}", "dim")]
+            continue
+        for each in group:
+            status = f"{each.status:8}", _STYLES[each.status]
+            reason = each.reason, "" if each.status == "failed" else "dim"
+            yield [f"  {each.at}  ", status, f"  {each.records:{width},}  ", reason]
+
+
+def backtest_lines(partitions: Sequence[ListedPartition], period: str) -> Iterator[Line]:
+    failed = [each for each in partitions if not each.passed]
+    verdict = f"{len(failed):,} would have failed" if failed else "none would have failed"
+    yield [("Backtest", "bold"), f", each {period} against those before it: {verdict}."]
+    for each in failed:
+        yield [(f"  {each.at}  ", "bold"), each.reason]
