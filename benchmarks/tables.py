@@ -1,81 +1,83 @@
-"""The speed and memory of `beamgauge profile` on the same records as TFRecord, Parquet and CSV.
+"""`beamgauge profile` against polars' `describe` and DuckDB's `SUMMARIZE`, on the same files.
 
 python benchmarks/tables.py FOLDER [NAME ...]
 
-The tables are made from a workload of single values, file for file. Each run is a whole process,
-and the best counts. The three must agree on every feature's count and mean.
+FOLDER is as benchmarks/table_workloads.py writes it. Each run is a whole process, from its start to
+its exit, with pandas installed and all the cores. The programs take turns, so that a slow minute of
+the machine falls on all of them, and each one's best run counts. For polars that is the better of
+reading and scanning. All must agree on the count of rows and on one mean.
 """
 
+import importlib.util
 import math
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
 from pathlib import Path
 
-from measuring import BEAMGAUGE, cost_of, tabulate
+from measuring import BEAMGAUGE, Cost, cost_of, tabulate
 
 REPEATS = 3
+FORMATS = {"Parquet": "parquet", "CSV": "csv", "JSON Lines": "jsonl"}
+PEERS = "polars", "polars-lazy", "duckdb"
+NUMBERS = {"flights": "dep_delay", "strings": "price"}  # The column whose mean is compared.
+PEER_SCRIPT = Path(__file__).parent / "peers/table_summary.py"
+# It is a process of its own, since a child's peak memory starts at its parent's.
+OUR_FINDINGS = """import sys, beamgauge
+[data] = beamgauge.load_statistics(sys.argv[1]).datasets
+[mean] = (f.num_stats.mean for f in data.features if f.path.step == [sys.argv[2]])
+print(data.num_examples, mean)"""
 
 
-def write_tables(source, scratch):
-    import pyarrow as pa
-    import pyarrow.compute as pc
-    import pyarrow.csv
-    import pyarrow.parquet
-
-    import beamgauge
-
-    def flat(lists):
-        rows = pa.array(range(len(lists)))
-        values = lists.flatten().take(pc.index_in(rows, pc.list_parent_indices(lists)))
-        return values.cast(pa.string()) if pa.types.is_large_binary(values.type) else values
-
-    records, decoder, tables = beamgauge.read_records(source), beamgauge.ExampleDecoder(), []
-    while batch := list(islice(records, 50_000)):
-        batch = decoder.decode(batch)
-        typed = [field.name for field in batch.schema if not pa.types.is_null(field.type)]
-        tables.append(pa.table({name: flat(batch[name]) for name in typed}))
-    table = pa.concat_tables(tables, promote_options="default")
-    pyarrow.parquet.write_table(table, scratch / "Parquet" / f"{source.stem}.parquet")
-    pyarrow.csv.write_csv(table, scratch / "CSV" / f"{source.stem}.csv")
+def best_of_turns(commands: dict[str, tuple]) -> dict[str, Cost]:
+    turns = [
+        {name: cost_of(*command) for name, command in commands.items()} for _ in range(REPEATS)
+    ]
+    return {name: min(turn[name] for turn in turns) for name in commands}
 
 
-def summary(output):
-    import beamgauge
+def require_agreement(ours: str, peers: dict[str, Cost]) -> None:
+    rows, mean = ours.split()
+    for name, cost in peers.items():
+        their_rows, their_mean = cost.output.split()
+        if their_rows != rows or not math.isclose(float(their_mean), float(mean), rel_tol=1e-9):
+            sys.exit(f"{name} found {cost.output.strip()}, and beamgauge {ours.strip()}")
 
-    [dataset] = beamgauge.load_statistics(output / "statistics.pb").datasets
-    found = {}
-    for feature in dataset.features:
-        stats = getattr(feature, feature.WhichOneof("stats"))
-        if values := stats.common_stats.tot_num_values:
-            mean = stats.mean if feature.HasField("num_stats") else stats.avg_length
-            found[feature.path.step[0]] = values, mean
+
+def against_peers(data: Path, scratch: Path) -> dict[str, str]:
+    found, numbers = {}, NUMBERS[data.name]
+    for name, suffix in FORMATS.items():
+        file = data / f"table.{suffix}"
+        commands = {peer: (sys.executable, PEER_SCRIPT, peer, file, numbers) for peer in PEERS}
+        costs = best_of_turns({"ours": (*BEAMGAUGE, "profile", file, "-o", scratch), **commands})
+        ours, polars = costs.pop("ours"), min(costs["polars"], costs["polars-lazy"])
+        findings = cost_of(sys.executable, "-c", OUR_FINDINGS, scratch / "statistics.pb", numbers)
+        require_agreement(findings.output, costs)
+        trio = ours, polars, costs["duckdb"]
+        found |= {
+            f"{name}: our time over polars'": f"{ours.seconds / polars.seconds:.2f}",
+            f"{name}: times as fast as DuckDB": f"{costs['duckdb'].seconds / ours.seconds:.2f}",
+            f"{name}: seconds; ours, polars, DuckDB": "; ".join(f"{c.seconds:.1f}" for c in trio),
+            f"{name}: CPU seconds": "; ".join(f"{cost.cpu_seconds:.1f}" for cost in trio),
+            f"{name}: peak MB": "; ".join(f"{cost.megabytes:,.0f}" for cost in trio),
+        }
     return found
 
 
-def measure(data: Path, scratch: Path) -> dict[str, str]:
-    tables = {name: scratch / name for name in ("Parquet", "CSV")}
-    for folder in tables.values():
-        folder.mkdir()
-    with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts at its parent's.
-        for source in sorted(data.iterdir()):
-            pool.submit(write_tables, source, scratch).result()
-    costs = {
-        name: cost_of(*BEAMGAUGE, "profile", folder, "-o", scratch / "out" / name, repeats=REPEATS)
-        for name, folder in {"TFRecord": data, **tables}.items()
+def by_width(data: Path, scratch: Path) -> dict[str, str]:
+    files = sorted(data.iterdir(), key=lambda file: int(file.stem))
+    commands = {file.stem: (*BEAMGAUGE, "profile", file, "-o", scratch) for file in files}
+    narrow, wide = best_of_turns(commands).values()
+    return {
+        "Parquet: CPU for ten times the features": f"{wide.cpu_seconds / narrow.cpu_seconds:.1f}",
+        "Parquet: CPU seconds": f"{narrow.cpu_seconds:.1f}; {wide.cpu_seconds:.1f}",
+        "Parquet: peak MB": f"{narrow.megabytes:,.0f}; {wide.megabytes:,.0f}",
     }
-    expected = summary(scratch / "out/TFRecord")
-    for name in tables:
-        found = summary(scratch / "out" / name)
-        for feature, (values, mean) in expected.items():
-            if found[feature][0] != values or not math.isclose(
-                found[feature][1], mean, rel_tol=1e-6
-            ):
-                sys.exit(f"{name} and TFRecord disagree on {feature}")
-    usual = costs["TFRecord"].seconds
-    speeds = {f"Speed of {name}": f"{usual / cost.seconds:.2f}" for name, cost in costs.items()}
-    return speeds | {f"Peak MB of {name}": f"{cost.megabytes:.0f}" for name, cost in costs.items()}
+
+
+def measure(data: Path, scratch: Path) -> dict[str, str]:
+    return (against_peers if data.name in NUMBERS else by_width)(data, scratch)
 
 
 if __name__ == "__main__":
-    tabulate(__doc__, measure, ["taxi"])
+    if not importlib.util.find_spec("pandas"):
+        sys.exit("pandas is not installed, but users have it, and it makes Beam slower to start")
+    tabulate(__doc__, measure, [*NUMBERS, "columns"])

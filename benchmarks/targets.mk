@@ -1,8 +1,10 @@
-.PHONY: workloads benchmark benchmark-sizing
+.PHONY: workloads benchmark benchmark-sizing benchmark-tables
 
 WORKLOADS ?= .cache/workloads
 TAXI ?= ../shared/data/taxi/examples
-BENCHMARKS ?= versus_tfdv scaling parsing tables dataspec
+TABLES ?= .cache/tables
+FLIGHTS ?= ../shared/data/days/flights.parquet
+BENCHMARKS ?= versus_tfdv scaling parsing dataspec
 PLAIN := .cache/plain
 
 workloads: $(WORKLOADS)/visits
@@ -16,6 +18,12 @@ benchmark: workloads peers
 	$(PYTHON) -m venv --clear $(PLAIN)
 	$(PLAIN)/bin/pip install --quiet .
 	for script in $(BENCHMARKS); do $(PLAIN)/bin/python benchmarks/$$script.py $(WORKLOADS) || exit; done
+
+benchmark-tables: | setup
+	$(BIN)/pip install --quiet polars duckdb
+	test -f $(TABLES)/columns/20000.parquet || \
+		$(BIN)/python benchmarks/table_workloads.py $(TABLES) --flights $(FLIGHTS)
+	$(BIN)/python benchmarks/tables.py $(TABLES)
 
 benchmark-sizing: workloads
 	$(BIN)/pip install --quiet 'apache-beam[dask]'
