@@ -48,7 +48,8 @@ class ReadLog(Fields):
     first_bad_records: list[Damage] = field(default_factory=list)
     bad_ranges: list[Damage] = field(default_factory=list)
     passed_over: set[FeaturePath] = field(default_factory=set)
-    partition_columns: set[FeaturePath] = field(default_factory=set)  # Those that paths gave.
+    # By name, since only top-level features come from paths: the records that got a value so.
+    partition_columns: dict[str, int] = field(default_factory=dict)
     empty_rows: int = 0
 
     def add(self, block: Block) -> None:
@@ -61,7 +62,10 @@ class ReadLog(Fields):
                 records,
                 [damage for damage in block.damage if damage.rest_of_file],
                 set(block.passed_over),
-                set(block.partition_columns),
+                {
+                    path[0]: sum(len(column.rows) for column in block.columns_at(path))
+                    for path in block.partition_columns
+                },
                 block.empty_rows,
             )
         )
@@ -74,5 +78,5 @@ class ReadLog(Fields):
         self.first_bad_records = first[:MOST_LISTED_RECORDS]
         self.bad_ranges = sorted([*self.bad_ranges, *other.bad_ranges])
         self.passed_over |= other.passed_over
-        self.partition_columns |= other.partition_columns
+        add_counts(self.partition_columns, other.partition_columns.items())
         self.empty_rows += other.empty_rows

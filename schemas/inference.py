@@ -28,8 +28,14 @@ class Inference:
 
     def schema(self) -> schema_pb2.Schema:
         schema = schema_pb2.Schema()
-        schema.feature.extend([self.feature(path, schema) for path in self._children.get(ROOT, ())])
+        schema.feature.extend([self.feature(path, schema) for path in self.top_level])
         return schema
+
+    @property
+    def top_level(self) -> list[FeaturePath]:
+        """Tomorrow's partition differs by design, and a trainer gets all that a schema has."""
+        paths = self._children.get(ROOT, ())
+        return [path for path in paths if not self.data.features[path].is_partition_column]
 
     def feature(
         self, path: FeaturePath, schema: schema_pb2.Schema | None = None

@@ -110,6 +110,7 @@ class FeatureSummary:
     logical_type: LogicalType | None = None
     as_numbers: "FeatureSummary | None" = None  # Of text that spells booleans or times.
     is_null_column: bool = False  # Of a table, with no value that would tell its type.
+    is_partition_column: bool = False  # Whether all its values came from the names of folders.
     mixture: list[Variant] = field(default_factory=list)  # Unless all has this kind and depth.
     detected: str | None = None  # A semantic domain that fits the values, as text of a schema.
     custom: dict[str, Custom] = field(default_factory=dict)

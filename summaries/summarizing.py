@@ -63,6 +63,12 @@ class _Summarizer:
         self.sightings = (
             self.groups.get(Subject(), {}).get(LogicalTypes.section, LogicalTypes()).seen
         )
+        self.partition_columns = {
+            path
+            for name, records in state.read_log.partition_columns.items()
+            if (path := FeaturePath([name])) in self.forms
+            and records == self._whole_shape(self.forms[path][0]).tally.count
+        }
         self.types = {
             path: self._logical_type(main, self.sightings.get((path, main.kind), {}))
             for path, (main, _) in self.forms.items()
@@ -132,6 +138,7 @@ class _Summarizer:
                 logical_type = None
         feature.logical_type = logical_type
         feature.is_null_column = not feature.kind and (main.path, Kind.NONE) in self.sightings
+        feature.is_partition_column = main.path in self.partition_columns
         if (variants := _variants(readings)) != [main]:
             feature.mixture = [_variant(subject, readings[subject]) for subject in variants]
         if domains := readings.get(main, {}).get(SemanticDomains.section):

@@ -244,7 +244,12 @@ class Unlisted(_Stranger):
     expected = "only the schema's features"
     stored_as = "Unlisted(path={path})"
 
+    def check(self, block: Block) -> BlockViolations | None:
+        return None if self.path in block.partition_columns else super().check(block)
+
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        if evidence.seen and evidence.seen.is_partition_column:  # No schema needs to have it.
+            return
         parent = address_of(self.path.parent())
         feature: schema_pb2.Feature = Inference(evidence.data, shapes=False).feature(self.path)
         siblings = (*parent, "struct_domain", "feature") if parent else ("feature",)

@@ -38,7 +38,7 @@ def suggest_schema(data: Summary) -> schema_pb2.Schema:
 
 def _for_the_whole(data: Summary) -> schema_pb2.Schema:
     inference = Inference(data, shapes=False)
-    top = [inference.feature(path) for path in data.features if len(path) == 1]
+    top = [inference.feature(path) for path in inference.top_level]
     schema = schema_pb2.Schema(feature=top)
     for path, feature in walk(schema.feature):
         seen = data.features[path]

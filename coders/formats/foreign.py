@@ -28,6 +28,8 @@ _SIGNATURES = {
     rb"\x89HDF": ("HDF5", _EXPORT),
     rb"\x93NUMPY": ("a NumPy array", _EXPORT),
 }
+# Field 1 and its size, three times over: the features, the first of them, and its name.
+_FIRST_NAME = re.compile(rb"\n[\x80-\xff]{0,4}[\0-\x7f]\n([\x80-\xff]{0,4}[\0-\x7f])\n([\0-\x7f])")
 _FIXED64, _SIZED = 1, 2  # Protobuf's wire types.
 
 
@@ -41,6 +43,8 @@ def foreign_file(head: bytes) -> str | None:
 
 def foreign_message(record: bytes) -> str | None:
     """Why a record is of another message, which protobuf would take for an Example of nothing."""
+    if _starts_as_an_example(record):
+        return None
     top = _fields(record)
     maps = [field for field in top if _is_sized(field, 1, 2)]
     members = [member for field in maps for member in _fields(field.data)]
@@ -57,6 +61,15 @@ def foreign_message(record: bytes) -> str | None:
     else:
         return None
     return f"the records are {what}, and not Examples or SequenceExamples"
+
+
+def _starts_as_an_example(record: bytes) -> bool:
+    """Whether its first feature has a name and a value. It spares most files the closer look."""
+    start = _FIRST_NAME.match(record)
+    if start is None:
+        return False
+    entry_size, name_size = start[1][0], start[2][0]  # A size of several bytes starts above 127.
+    return name_size + 2 < entry_size and record.startswith(b"\x12", start.end() + name_size)
 
 
 def _fields(message: bytes) -> list[Any]:

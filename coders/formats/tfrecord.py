@@ -94,7 +94,7 @@ class TFRecord(Format):
         for run in self.runs(piece):
             if is_due and len(run.records):
                 is_due = False
-                [first] = run.records.take(np.zeros(1, np.int64)).tolist()
+                first = run.records.data[run.records.starts[0] : run.records.ends[0]].tobytes()
                 if cause := foreign_message(first):
                     damage = Damage(Location(piece.file.path, 0), cause, True, piece.end)
                     yield Run(run.records.take(NO_VALUES), NO_VALUES, [damage], run.stored_bytes)

@@ -83,5 +83,6 @@ LOGICAL_TYPE = CustomStat("logical_type", LogicalType)
 # Of text that spells booleans or times: a serialized FeatureNameStatistics of them as numbers.
 AS_NUMBERS = CustomStat("as_numbers", bytes, packed=True)
 NULL_COLUMN = CustomStat("null_column", bool)
+PARTITION_COLUMN = CustomStat("partition_column", bool)
 VARIANTS = CustomStat("kinds", list[Variant])
 VIOLATIONS = CustomStat("violations", dict[str, Violations])

@@ -93,6 +93,8 @@ def _write_feature(
         custom_stats.LOGICAL_TYPE.write(entry, feature.logical_type)
     if feature.is_null_column:
         custom_stats.NULL_COLUMN.write(entry, True)
+    if feature.is_partition_column:
+        custom_stats.PARTITION_COLUMN.write(entry, True)
     if feature.as_numbers:
         numbers = FeatureNameStatistics()
         _write_feature(numbers, feature.as_numbers, options)

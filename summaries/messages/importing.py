@@ -103,6 +103,7 @@ def _feature(entry: FeatureNameStatistics) -> FeatureSummary:
         mixture=custom_stats.VARIANTS.read(entry) or [],
         logical_type=custom_stats.LOGICAL_TYPE.read(entry),
         is_null_column=bool(custom_stats.NULL_COLUMN.read(entry)),
+        is_partition_column=bool(custom_stats.PARTITION_COLUMN.read(entry)),
         is_imported=True,
     )
     if numbers := custom_stats.AS_NUMBERS.read(entry):

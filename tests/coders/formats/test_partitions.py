@@ -9,7 +9,6 @@ import beamgauge as bg
 from beamgauge.coders.formats.partitions import partition_values
 from beamgauge.coders.reading import blocks_of, each_record
 from beamgauge.core.options import ReadOptions, Selection
-from beamgauge.profiling.profile import state_of
 from support.records import example
 from support.tables import typed, values
 
@@ -68,7 +67,7 @@ def test_all_the_paths_or_the_schema_decide_the_type(save, tmp_path):
     assert read(tmp_path / "zip=94110", typed(zip="FLOAT"))["zip FLOAT"] == [94110]
 
 
-def test_a_profile_slices_by_them_and_remembers_which_they_are(save, tmp_path):
+def test_a_profile_is_sliced_by_them(save, tmp_path):
     save("data/k=a", {"x": 1}, {"x": 2})
     save("data/k=b", {"x": 3})
     options = bg.StatsOptions(slices=["k"], feature_allowlist=["x"])
@@ -76,7 +75,30 @@ def test_a_profile_slices_by_them_and_remembers_which_they_are(save, tmp_path):
     profile = bg.Profile.load(tmp_path / "profile")
     sizes = {dataset.name: dataset.num_examples for dataset in profile.statistics().datasets[1:]}
     assert sizes == {"k_a": 2, "k_b": 1}
-    assert state_of(profile).read_log.partition_columns == {("k",)}
+
+
+@pytest.mark.parametrize("make_schema", [bg.infer_schema, bg.suggest_schema])
+def test_they_fail_a_run_only_by_what_the_user_wrote(save, tmp_path, make_schema):
+    bg.compute_profile(save("k=1", {"x": 5})).save(tmp_path / "profile")
+    schema = make_schema(bg.Profile.load(tmp_path / "profile").statistics())
+    assert [feature.name for feature in schema.feature] == ["x"]
+
+    later = save("k=unknown/new=2", {"x": 5})
+    checked = bg.compute_profile(later, bg.StatsOptions(schema=schema))
+    for data in checked, bg.generate_statistics(later):
+        assert bg.validate(data, schema).findings == []
+    assert bg.update_schema(schema, checked.statistics()) == schema
+
+    schema.feature.add(name="k", type="BYTES").string_domain.value.append("1")
+    [finding] = bg.validate(later, schema).findings
+    assert (finding.path, finding.records) == (("k",), 1)
+
+
+def test_a_column_that_some_files_hold_themselves_is_an_ordinary_one(save, tmp_path):
+    save("k=a", {"k": "own", "x": 1})
+    save("k=b", {"x": 2})
+    [finding] = bg.validate(tmp_path, typed(x="INT")).findings
+    assert (finding.path, finding.kind) == (("k",), "SCHEMA_NEW_COLUMN")
 
 
 def test_a_trainer_gets_them_only_on_request(save, tmp_path):
