@@ -2,11 +2,13 @@
 
 import logging
 import pkgutil
+import signal
 import uuid
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Any
 
 import distributed
@@ -59,15 +61,25 @@ def cluster(options: Any, processes: int | None = None) -> Iterator[Reporter]:
         yield reporter
 
 
-def _local_cluster(processes: int | None) -> Any:
-    return distributed.LocalCluster(
-        n_workers=processes or usable_cores(),
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        silence_logs=logging.CRITICAL,
-    )
+@contextmanager
+def _local_cluster(processes: int | None) -> Iterator[Any]:
+    """A terminal sends Ctrl-C to the workers too. They start with it blocked, and so stay quiet."""
+    resource_tracker.ensure_running()  # Starting it with the first worker would unblock Ctrl-C.
+    with ExitStack() as stack:
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            local = distributed.LocalCluster(
+                n_workers=processes or usable_cores(),
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                silence_logs=logging.CRITICAL,
+            )
+            stack.enter_context(local)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        yield local
 
 
 def _connected(dask: Any) -> Any:
