@@ -15,15 +15,12 @@ from ..coders.blocks import Block
 from ..coders.columns import Column, Indices, numbers_of, offsets_of
 from ..coders.logical.values import logical_values
 from ..coders.records import Records
-from ..coders.times import UNIX_UNITS, unix_range
 from ..core.errors import DataError, OptionError
-from ..core.logical_types import time_zone
+from ..core.logical_types import time_zone, unix_type
 from ..core.options import Selection
 from ..core.paths import as_path, paths_meant
 from ..core.periods import Period, period_name
 from ..core.wording import as_text, show
-
-_UNIX_YEARS = 1990, 2099  # A number is taken for a time only if it falls in these.
 
 
 class Key(NamedTuple):
@@ -146,10 +143,8 @@ def _name(value: Any, epoch: datetime | None, period: Period | None, zone: str) 
 
 def _unix_time(number: float) -> datetime | None:
     """None for a number of eight digits, which may be a date such as 20240131."""
-    for unit, per_day in UNIX_UNITS.items():
-        least, most = unix_range(unit, *_UNIX_YEARS)
-        if least <= number <= most and per_day > 1:
-            return datetime.fromtimestamp(number * 86_400 // per_day, UTC)
+    if logical_type := unix_type(number, number):
+        return datetime.fromtimestamp(logical_type.microseconds(number) // 10**6, UTC)
     if not 10**7 <= number < 10**8:
         raise ValueError(number)
     return None

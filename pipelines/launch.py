@@ -35,10 +35,10 @@ def configure_filesystems(run: RunOptions, beam_flags: list[str]) -> None:
 def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Iterable[str]) -> bool:
     """Run a job whose workers use `paths`. Gives whether there are results."""
     _import_beam()
-    return run_job_with(job, run, run.pipeline_options(beam_flags, paths))
+    return launch_with_options(job, run, run.pipeline_options(beam_flags, paths))
 
 
-def run_job_with(job: "Job", run: RunOptions, options: Any) -> bool:
+def launch_with_options(job: "Job", run: RunOptions, options: Any) -> bool:
     """As `launch_job`, with Beam's options ready. They may be changed."""
     from ..transforms.stages import RunJob
 

@@ -21,7 +21,7 @@ from ..jobs.planning import Source
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
-from .launch import Stopped, run_job_with
+from .launch import Stopped, launch_with_options
 from .runners import RunOptions, usable_cores
 
 # Where Beam's CompressionTypes are named otherwise than ours.
@@ -90,7 +90,7 @@ def run_on_files(
         source = Source([os.fspath(pattern)], reading)
         job = Job([source], profiler, partial(write, output), collectors=collectors or {})
         try:
-            run_job_with(job, run, pipeline_options)
+            launch_with_options(job, run, pipeline_options)
         except Stopped as stopped:  # A program must not take Ctrl-C for an error in its data.
             raise KeyboardInterrupt(str(stopped)) from None
         yield output
