@@ -33,6 +33,7 @@ def interrupt_after(owner, method, step):
 
 interrupt_after(Quarantine, "write", "read")
 interrupt_after(Profiler, "settle", "merge")
+interrupt_after(Profiler, "verify", "verify")
 interrupt_after(publishing.staging, "new_draft", "publish")
 interrupt_after(Results, "publish", "the-end")
 beamgauge.__version__ = os.environ.get("VERSION", beamgauge.__version__)

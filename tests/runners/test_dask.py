@@ -16,6 +16,7 @@ from runners.processes import BIN, wait_for
 
 import beamgauge as bg
 from beamgauge.core.progress import PROGRESS
+from support.histories import orders, write_day
 
 FAULTS = Path(__file__).with_name("dask_faults.py")
 
@@ -99,6 +100,20 @@ class TestCommands(SameAsLocal):
         assert cli("profile", data, "-o", tmp_path / "remote", *flags).status == 0
         cli("profile", data, "-o", tmp_path / "local")
         assert exact_facts(tmp_path / "remote") == exact_facts(tmp_path / "local")
+
+
+def test_a_history_is_learnt_and_judged_by_while_a_worker_dies(cluster, flags, cli, tmp_path):
+    days = [write_day(tmp_path / "data", number) for number in range(40)]
+    halved = write_day(tmp_path / "new", 40, orders(40, count=100))
+
+    def metrics(history, *flags):
+        assert cli("learn", *days, "--history", tmp_path / history, *flags).status == 0
+        assert cli("validate", halved, "--history", tmp_path / history, *flags).status == 1
+        return bg.History(tmp_path / history).metrics()
+
+    (cluster.orders / "die-in-verify").touch()
+    assert metrics("remote", *flags).equals(metrics("local"))
+    assert len(cluster.living()) == 2
 
 
 def test_every_host_reads_and_reports_it(cluster, flags, cli, demo, large_file, tmp_path):
