@@ -1,4 +1,4 @@
-.PHONY: workloads benchmark benchmark-sizing benchmark-tables
+.PHONY: workloads benchmark benchmark-sizing benchmark-tables benchmark-history
 
 WORKLOADS ?= .cache/workloads
 TAXI ?= ../shared/data/taxi/examples
@@ -24,6 +24,9 @@ benchmark-tables: | setup
 	test -f $(TABLES)/columns/20000.parquet || \
 		$(BIN)/python benchmarks/table_workloads.py $(TABLES) --flights $(FLIGHTS)
 	$(BIN)/python benchmarks/tables.py $(TABLES)
+
+benchmark-history: | setup
+	$(BIN)/python benchmarks/history.py $(FLIGHTS)
 
 benchmark-sizing: workloads
 	$(BIN)/pip install --quiet 'apache-beam[dask]'

@@ -28,11 +28,14 @@ def folder_times(path: str) -> list[FolderTime]:
     values = {key: value for key, value in partition_values(path).items() if value}
     numbers = {key.lower(): key for key, value in values.items() if value.isdecimal()}
     calendar = tuple(numbers[part] for part in _CALENDAR if part in numbers)
+    written = {key: value for key, value in values.items() if _LIKE_A_TIME.fullmatch(value)}
     times = []
-    for key, value in values.items():
-        if _LIKE_A_TIME.fullmatch(value):
-            with _naming(path):  # As in year=2024/date=2024-05-17, the calendar only repeats it.
-                times.append(FolderTime(parse_time(value), (*calendar, key)))
+    for key, value in written.items():
+        # As in year=2024/month=2024-05/date=2024-05-17, coarser folders only repeat a time.
+        coarser = [other for other, text in written.items() if _is_part(text, value)]
+        if not any(_is_part(value, text) for text in written.values()):
+            with _naming(path):
+                times.append(FolderTime(parse_time(value), (*calendar, *coarser, key)))
     if not times and "year" in numbers and "month" in numbers:
         year, month, day, *_ = *(int(values[key]) for key in calendar), 1
         with _naming(path):
@@ -87,6 +90,10 @@ def time_keys(paths: Iterable[str]) -> set[str]:
             for each in folder_times(path):
                 keys.update(each.keys, filter(None, _hour_folder(path)[:1]))
     return keys
+
+
+def _is_part(coarse: str, fine: str) -> bool:
+    return fine != coarse and fine.startswith(coarse)
 
 
 def _hour_folder(path: str) -> tuple[str | None, int]:

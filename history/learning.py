@@ -162,7 +162,7 @@ class Learning:
         period = self._store().timeline.period_of(starts)
         backtest = Backtest(period, [listed[start] for start in starts], unplaced)
         files.write(self._backtest_path, to_json(backtest))
-        files.remove(self.run.staging)
+        files.remove_folder(self.run.staging)
         return ()
 
 

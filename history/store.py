@@ -13,10 +13,10 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, time
+from functools import lru_cache
 
 from msgspec import DecodeError, Struct, structs
 
@@ -26,6 +26,7 @@ from ..core.files import MissingFileError, PathName
 from ..core.periods import Period, Time
 from ..core.serializing import from_json, to_json
 from ..results.folder import NoResultsError, ResultsFolder
+from ..results.manifest import content_hash
 from ..results.publishing import amend
 from ..results.results import Results
 from ..results.staging import Shard
@@ -39,11 +40,13 @@ TABLE = "metrics"
 ROW = "partition.bin"
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d(T\d{4}[+-]\d{4,6})?")
-_READERS_OF_A_BUCKET = 16
 
 
-class _Header(Struct, kw_only=True):
+class _Versioned(Struct):
     version: int
+
+
+class _Header(_Versioned):
     period: Period | None = None
     zone: str = "UTC"
 
@@ -81,10 +84,8 @@ class Store:
 
     def read(self, starts: Sequence[datetime]) -> list[Partition]:
         """Those that are there. One whose first run has not finished is not."""
-        if not files.is_url(self.folder):
-            return list(filter(None, map(self._read, starts)))
-        with ThreadPoolExecutor(_READERS_OF_A_BUCKET) as pool:
-            return list(filter(None, pool.map(self._read, starts)))
+        by_path = {self._row_path(start): start for start in starts}
+        return list(filter(None, files.for_each(lambda path: self._read(by_path[path]), by_path)))
 
     def find(self, at: Time) -> Partition:
         self.require_existing()
@@ -131,10 +132,20 @@ class Store:
         return self._set_status(self.find(at).start, "rejected")
 
     def rebuild_table(self) -> None:
-        """Copy the rows that the table lacks from their folders."""
-        for start in set(self._listed(PARTITIONS)).difference(self._listed(TABLE)):
-            with suppress(NoResultsError):  # Its first run has not finished.
+        """Bring the table into line with the folders, some of which may have been removed."""
+        by_path = {self._row_path(s): s for s in self._listed(PARTITIONS) + self._listed(TABLE)}
+        files.for_each(lambda path: self._mend_row(by_path[path]), by_path)
+
+    def _mend_row(self, start: datetime) -> None:
+        path, row = self._row_path(start), b""
+        with suppress(MissingFileError):
+            row = files.read(path)
+        try:
+            if ResultsFolder(self.folder_of(start)).manifest.files.get(ROW) != content_hash(row):
                 self._copy_row(start)
+        except NoResultsError:
+            if row:  # An empty one may be that of a run which has not finished.
+                files.remove(path)
 
     def _set_status(self, start: datetime, status: Status) -> Partition:
         folder = ResultsFolder(self.folder_of(start))
@@ -170,27 +181,34 @@ class Store:
         return files.join(self.folder, TABLE, f"{_file_name(start)}.bin")
 
     def _listed(self, subfolder: str) -> list[datetime]:
-        paths = files.sizes_below(files.join(self.folder, subfolder))
-        names = {path.partition("/")[0].removesuffix(".bin") for path in paths}
-        return sorted(self.timeline.start_of(name) for name in names if _NAME.fullmatch(name))
+        names = (n.removesuffix(".bin") for n in files.names_in(files.join(self.folder, subfolder)))
+        return sorted(filter(None, (_start_named(name, self.timeline.zone) for name in names)))
 
     def _stored_timeline(self) -> Timeline | None:
         path = files.join(self.folder, HEADER)
         if files.exists(self.folder):
             raise OptionError(f"{self.folder} is a file, but a history is a folder")
         try:
-            header = from_json(files.read(path), _Header)
+            content = files.read(path)
+            if (version := from_json(content, _Versioned).version) > VERSION:
+                raise DataError(f"{path}: version {version} needs a newer beamgauge")
+            header = from_json(content, _Header)
         except MissingFileError:
             return None
         except DecodeError as error:
             raise DataError(f"{path}: the file is damaged, or not beamgauge's: {error}") from None
-        if header.version > VERSION:
-            raise DataError(f"{path}: version {header.version} needs a newer beamgauge")
         return Timeline(header.period, header.zone)
 
 
 def _row_in(folder: ResultsFolder) -> Partition:
     return Partition.from_bytes(folder.read(ROW), files.join(folder.folder, ROW))
+
+
+@lru_cache(1 << 16)
+def _start_named(name: str, zone: str) -> datetime | None:
+    with suppress(OptionError):
+        return Timeline(zone=zone).start_of(name) if _NAME.fullmatch(name) else None
+    return None
 
 
 def _file_name(start: datetime) -> str:

@@ -57,6 +57,13 @@ def sizes_below(folder: str) -> dict[str, int]:
         return {file.path.removeprefix(root): file.size for file in store_of(root).below(root)}
 
 
+def names_in(folder: str) -> list[str]:
+    """The names of the files and folders that are directly in it, in order."""
+    root = join(folder, "")
+    with naming(folder, "listed", DataError):
+        return sorted(store_of(root).names_in(root))
+
+
 @contextmanager
 def reading(file: File | str) -> Iterator[IO[bytes]]:
     """The file's bytes as they are stored. A File must have the size that it was listed with."""

@@ -22,6 +22,11 @@ class Disk(Store):
         for parent, _, names in os.walk(folder):
             yield from _files(os.path.join(parent, name) for name in names)
 
+    def names_in(self, folder: str) -> list[str]:
+        with suppress(FileNotFoundError):
+            return os.listdir(folder)
+        return []
+
     def matching(self, pattern: str) -> Iterator[File]:
         for wanted in pattern, join(pattern, "**", "*"):
             yield from _files(glob.iglob(wanted, recursive=True))

@@ -40,5 +40,8 @@ class Store(ABC):
     def remove(self, paths: Sequence[str]) -> None:
         """Files that are not there are passed over."""
 
+    def names_in(self, folder: str) -> Iterable[str]:
+        return {file.path.removeprefix(folder).partition("/")[0] for file in self.below(folder)}
+
     def remove_folder(self, folder: str) -> None:
         self.remove([file.path for file in self.below(folder)])
