@@ -25,6 +25,7 @@ from ..coders.columns import (
 )
 from ..core.errors import OptionError
 from ..core.kinds import NUMERIC, Kind
+from ..core.logical_types import show_value
 from ..core.options import StatsOptions
 from ..core.paths import FeaturePath, as_path
 from ..core.wording import as_text, show
@@ -125,13 +126,21 @@ class Facet:
         if self.values is not None or self.edges:
             listed = set(self.values or filter(None, labels))
             listed |= set(map(_as_number, listed)) if column.kind in NUMERIC else set()
-            is_wanted = [label in listed for label in labels]
+            names = self._written(labels, column)
+            is_wanted = [not listed.isdisjoint(pair) for pair in zip(labels, names, strict=True)]
             kept = np.array(is_wanted)[slices]
             rows, slices = rows[kept], slices[kept]
         if self.spells_floats_out and column.kind == Kind.FLOAT:
             as_held = np.asarray(column.values).dtype.type
             labels = [repr(float(as_held(label))) for label in labels]
-        return Membership(rows, slices, list(map(self._name, labels)))
+        return Membership(rows, slices, list(map(self._name, self._written(labels, column))))
+
+    def _written(self, labels: list[str], column: Column) -> list[str]:
+        """A slice of times is named as people write them, and not by a count of days."""
+        logical_type = column.logical_type
+        if self.edges or column.kind != Kind.INT or not (logical_type and logical_type.is_temporal):
+            return labels
+        return [show_value(int(label), logical_type) for label in labels]
 
     @property
     def feature(self) -> str:

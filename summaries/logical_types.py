@@ -1,5 +1,6 @@
 """A feature's logical type, from those that its parts came with or from its values."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,7 +11,7 @@ from msgspec import structs
 from ..accumulators.logical_types import Sighting
 from ..core.errors import DataError
 from ..core.kinds import NUMERIC, Kind
-from ..core.logical_types import CODE, TEXT, UNITS_PER_DAY, USUAL, LogicalType, unix_type
+from ..core.logical_types import BOOLEAN, CODE, TEXT, UNITS_PER_DAY, USUAL, LogicalType, unix_type
 from ..core.paths import FeaturePath
 from ..core.wording import listing
 from .feature import FeatureSummary
@@ -63,7 +64,7 @@ def apparent_type(feature: FeatureSummary) -> LogicalType | None:
     if feature.logical_type or not feature.value_count:
         return feature.logical_type
     if feature.kind in NUMERIC and feature.numbers.extremes:
-        is_plain = not (feature.is_categorical or is_named_as_id(feature))
+        is_plain = not (feature.is_categorical or is_named_as_id(feature.path))
         return unix_type(*feature.numbers.extremes) if is_plain else None
     listed = list(feature.text.counts)
     if feature.kind != Kind.BYTES or not listed or feature.has_binary_values:
@@ -73,6 +74,23 @@ def apparent_type(feature: FeatureSummary) -> LogicalType | None:
     are_varied = 2 * feature.text.distinct > feature.value_count
     sentences = sum(bool(_SENTENCE.search(value)) for value in listed)
     return TEXT if are_varied and 2 * sentences > len(listed) else None
+
+
+def shown_type(feature: FeatureSummary) -> LogicalType | None:
+    """The type to present a feature as. A schema may have called numbers booleans that are not."""
+    logical_type = feature.type_of_numbers or apparent_type(feature)
+    return None if logical_type == BOOLEAN and share_true(feature) is None else logical_type
+
+
+def share_true(feature: FeatureSummary) -> float | None:
+    """By weight, if there are weights. None unless all its values are true or false."""
+    numeric = feature.as_numbers or feature
+    least, most = numeric.numbers.extremes or (-1, -1)
+    mean = numeric.by_weight.numbers.mean
+    if points := numeric.is_categorical and numeric.by_weight.numbers.points:
+        mean = points.weights[points.values == 1].sum() / (points.weights.sum() or math.nan)
+    is_boolean = numeric.kind == Kind.INT and least >= 0 and most <= 1
+    return float(mean) if is_boolean and not math.isnan(mean) else None
 
 
 def _one_length(feature: FeatureSummary, listed: list[bytes]) -> int:
@@ -86,8 +104,8 @@ def words_of(path: FeaturePath) -> list[str]:
     return [word.lower() for word in _WORD.findall(path[-1])]
 
 
-def is_named_as_id(feature: FeatureSummary) -> bool:
-    return bool(_ID_WORDS.intersection(words_of(feature.path)[-1:]))
+def is_named_as_id(path: FeaturePath) -> bool:
+    return bool(_ID_WORDS.intersection(words_of(path)[-1:]))
 
 
 def in_one_unit(*features: FeatureSummary) -> list[FeatureSummary]:

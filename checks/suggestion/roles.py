@@ -69,7 +69,7 @@ def is_id_like(sample: Sample) -> bool:
     repeats = most - least + 1 < seen.value_count or (
         is_few and len(sample.curve.knots) < seen.value_count
     )
-    if is_named_as_id(seen):
+    if is_named_as_id(seen.path):
         return not (is_few and repeats)  # Or else it is a code, such as a country's.
     return not repeats and least < most and _is_counter(sample, least, most)
 

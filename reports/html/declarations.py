@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from ...checks.constraints.domains.times import EARLIEST, LATEST
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
+from ...core.schema_types import TYPE_TAG, tag_of, tagged_type
 from ...core.wording import count, percent, show
 
 
@@ -33,6 +35,13 @@ def valency(feature: Any) -> str:
 
 def domain(index: SchemaIndex, path: FeaturePath) -> str:
     field, message = index.domain(path)
+    feature = index.features[path]
+    if (logical_type := tagged_type(feature)) and logical_type.is_instant:
+        first, last = (tag_of(feature, key) for key in (EARLIEST, LATEST))
+        limits = [first and f"from {first}", last and f"up to {last}"]
+        return " ".join(filter(None, [logical_type.name, *limits]))
+    if logical_type and field is None:
+        return tag_of(feature, TYPE_TAG) or ""
     if field == "string_domain":
         return f"a domain of {len(message.value):,}"
     if field == "domain":

@@ -5,14 +5,17 @@ from typing import TypeAlias
 from msgspec import Struct, field
 
 from ...core.kinds import Kind
+from ...core.logical_types import BOOLEAN, UNITS_PER_DAY, LogicalType, show_value
 from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
-from ...core.wording import show
+from ...core.wording import percent, show
 from ...summaries.feature import FeatureSummary
+from ...summaries.logical_types import share_true, shown_type
 from ...summaries.summary import Summary
 from . import declarations, top_values
 from .histograms import Bins, Curve, choose_bins, curve_of
 from .templating import visible
+from .time_bins import time_bins
 
 Figures: TypeAlias = dict[str, float | str]  # Text, where JSON would round or lose the number.
 
@@ -28,6 +31,7 @@ class Heading(Struct, omit_defaults=True, rename="camel"):
     declared: str = ""
     is_hidden: bool = False
     edges: list[float] | None = None
+    edge_names: list[str] | None = None  # Of times, whose numbers nobody could read.
     is_log: bool = False
     is_integral: bool = False
     bounds: tuple[float | None, float | None] | None = None
@@ -72,16 +76,32 @@ class FeatureView:
         self.path, self._schema, self._is_hidden = path, schema, is_hidden
         found = [data.features[path] for data in wholes if path in data.features]
         self._lead = next((seen for seen in found if seen.kind), None)
+        self._logical_type = shown_type(self._lead) if self._lead else None
         self._curves: dict[FeatureSummary, Curve | None] = {}
         self._bins: Bins | None = None
-        if not is_hidden:
-            self._curves = {seen: curve_of(seen) for seen in found}
+        self._edge_names: list[str] | None = None
+        if not is_hidden and self._logical_type != BOOLEAN:
+            self._curves = {seen: self._curve(seen) for seen in found}
             drawn = {seen: curve for seen, curve in self._curves.items() if curve}
-            if self._lead in drawn:
+            if self._lead in drawn and self._logical_type and self._logical_type.is_temporal:
+                self._bins, self._edge_names = time_bins(list(drawn.values()), self._logical_type)
+            elif self._lead in drawn:
                 is_integral = all(seen.kind == Kind.INT for seen in drawn)
                 self._bins = choose_bins(list(drawn.values()), is_integral)
         domain_field, domain = schema.domain(path)
         self._domain = set(domain.value) if domain_field == "string_domain" else None
+
+    def _curve(self, seen: FeatureSummary) -> Curve | None:
+        """In the lead's unit: the other side may hold its times in another."""
+        curve, lead, own = (
+            curve_of(seen.as_numbers or seen),
+            self._logical_type,
+            seen.type_of_numbers,
+        )
+        if curve and lead and own and lead.is_temporal and own.is_temporal:
+            factor = UNITS_PER_DAY[lead.unit] / UNITS_PER_DAY[own.unit]
+            return Curve(curve.values * factor, curve.shares)
+        return curve
 
     def heading(self) -> Heading:
         path, declared = self.path, self._schema.features.get(self.path)
@@ -96,7 +116,8 @@ class FeatureView:
             heading.declared = visible(", ".join(filter(None, words)))
         if self._bins:
             heading.edges, heading.is_log, heading.is_integral = self._bins
-        if self._bins and declared is not None:
+            heading.edge_names = self._edge_names
+        if self._bins and not self._edge_names and declared is not None:
             ends = [curve.values[[0, -1]].tolist() for curve in self._curves.values() if curve]
             heading.bounds = declarations.bounds(self._schema, path)
             heading.reach = min(map(min, ends)), max(map(max, ends))
@@ -106,7 +127,9 @@ class FeatureView:
         seen = data.features.get(self.path)
         other = baseline.features.get(self.path) if baseline else None
         entry, values = Entry(None), []
-        if self._lead and self._lead.form == "strings" and not self._is_hidden:
+        if self._logical_type == BOOLEAN and not self._is_hidden:
+            entry.labels = ["true", "false"]
+        elif self._lead and self._lead.form == "strings" and not (self._is_hidden or self._bins):
             values = top_values.choose_values(seen, other, self._domain)
             entry.labels = list(map(top_values.label, values))
             if self._domain is not None:
@@ -121,6 +144,8 @@ class FeatureView:
         seen, declared = self._lead, self._schema.features.get(self.path)
         if seen is None:
             return kind_of(declared).name.lower() if declared and kind_of(declared) else "no type"
+        if self._logical_type:
+            return self._logical_type.name
         if seen.kind == Kind.BYTES and seen.form == "strings":
             return "string"
         name = seen.kind.name.lower()
@@ -140,9 +165,15 @@ class FeatureView:
         )
         if not seen.value_count:
             return side
-        side.figures = _sizes(seen) | ({} if self._is_hidden else _numbers(seen) | _custom(seen))
-        side.approximate, side.caveat = _approximation(seen)
-        if self._bins and (curve := self._curves.get(seen) or curve_of(seen)):
+        numeric, logical_type = seen.as_numbers or seen, seen.type_of_numbers or self._logical_type
+        side.figures = {} if seen.as_numbers and not self._is_hidden else _sizes(seen)
+        if not self._is_hidden:
+            side.figures |= _numbers(numeric, logical_type) | _custom(seen)
+        side.approximate, side.caveat = _approximation(numeric)
+        if self._logical_type == BOOLEAN and not self._is_hidden:
+            true = share_true(seen)
+            side.shares = None if true is None else [round(true, 6), round(1 - true, 6)]
+        elif self._bins and (curve := self._curves.get(seen) or self._curve(seen)):
             side.shares = self._bins.shares(curve)
         elif values:
             side.shares = top_values.shares_of(seen, values)
@@ -165,9 +196,21 @@ def _sizes(seen: FeatureSummary) -> Figures:
     return figures
 
 
-def _numbers(seen: FeatureSummary) -> Figures:
+def _times(seen: FeatureSummary, logical_type: LogicalType) -> Figures:
+    ends = ("shortest", "longest") if logical_type.name == "duration" else ("earliest", "latest")
+    times = dict(zip(ends, seen.numbers.extremes or (), strict=False))
+    if seen.form == "numbers":
+        times["median"] = seen.by_weight.numbers.median
+    return {name: show_value(time, logical_type) for name, time in times.items()}
+
+
+def _numbers(seen: FeatureSummary, logical_type: LogicalType | None) -> Figures:
+    if logical_type == BOOLEAN and (true := share_true(seen)) is not None:
+        return {"true": percent(true)}
     if seen.form != "numbers" and not seen.is_categorical:
         return {}
+    if logical_type and logical_type.is_temporal:
+        return _times(seen, logical_type)
     numbers, weighted = seen.numbers, seen.by_weight.numbers
     figures: Figures = {}
     if numbers.extremes:

@@ -12,7 +12,7 @@ import numpy as np
 from ...summaries.distribution import MOST_POINTS, Distribution
 from ...summaries.feature import FeatureSummary, Numbers
 
-_MOST_BINS = 32
+MOST_BINS = 32
 _LEVELS = np.array([0, 0.01, 0.05, 0.25, 0.75, 0.95, 0.99, 1])
 # Round numbers that divide a decade evenly, by the most decades that they serve for.
 _LADDERS = {
@@ -109,13 +109,26 @@ def _from_histograms(numbers: Numbers) -> tuple[np.ndarray, np.ndarray]:
     return finite[:, 0], np.maximum.accumulate(finite[:, 1])
 
 
-def choose_bins(curves: Sequence[Curve], is_integral: bool) -> Bins:
-    spreads = [_Spread(*np.interp(_LEVELS, c.shares, c.values).tolist()) for c in curves]
-    least, greatest = min(s.least for s in spreads), max(s.greatest for s in spreads)
-    if is_integral and greatest - least < _MOST_BINS:
-        return Bins(_even_edges(least, greatest, True), False, True)
+def _spreads(curves: Sequence[Curve]) -> list[_Spread]:
+    return [_Spread(*np.interp(_LEVELS, c.shares, c.values).tolist()) for c in curves]
+
+
+def _body(spreads: Sequence[_Spread]) -> tuple[float, float]:
     lows, highs = zip(*(spread.body for spread in spreads), strict=True)
-    low, high = min(lows), max(highs)
+    return min(lows), max(highs)
+
+
+def body_of(curves: Sequence[Curve]) -> tuple[float, float]:
+    """The range of all the curves, without their far outliers."""
+    return _body(_spreads(curves))
+
+
+def choose_bins(curves: Sequence[Curve], is_integral: bool) -> Bins:
+    spreads = _spreads(curves)
+    least, greatest = min(s.least for s in spreads), max(s.greatest for s in spreads)
+    if is_integral and greatest - least < MOST_BINS:
+        return Bins(_even_edges(least, greatest, True), False, True)
+    low, high = _body(spreads)
     is_flattened = any(
         s.p99 - low > 3 * (high - low) or 0 < s.middle < (high - low) / 40 for s in spreads
     )
@@ -139,7 +152,7 @@ def _least_positive(curve: Curve) -> float:
 def _even_edges(low: float, high: float, is_integral: bool) -> list[float]:
     size = max(abs(low), abs(high))
     width = high - low or (0 if is_integral else size or 1)
-    least_step = max(width / _MOST_BINS, size * 1e-14, 1 if is_integral else 1e-300)
+    least_step = max(width / MOST_BINS, size * 1e-14, 1 if is_integral else 1e-300)
     exponent = math.floor(math.log10(least_step))
     step = next(step for step in (1, 2, 5, 10) if step * 10.0**exponent >= least_step)
     first, last = (math.floor(end / (step * 10.0**exponent) + 1e-4) for end in (low, high))
@@ -151,7 +164,7 @@ def _even_edges(low: float, high: float, is_integral: bool) -> list[float]:
 def _log_edges(low: float, high: float, is_integral: bool) -> list[float]:
     first, last = math.floor(math.log10(low)), math.floor(math.log10(high)) + 1
     ladder = next((rungs for most, rungs in _LADDERS.items() if last - first <= most), (1,))
-    stride = math.ceil((last - first) / _MOST_BINS)
+    stride = math.ceil((last - first) / MOST_BINS)
     edges = [float(f"{r}e{power}") for power in range(first, last + stride, stride) for r in ladder]
     if is_integral:
         edges = sorted({float(math.ceil(edge)) for edge in edges})

@@ -3,18 +3,19 @@
 const MOST_BARS = 6;
 
 // The bins that are drawn, each with its place on an axis from 0 to 1. Tails stand apart.
-function layOut({ edges, isIntegral }, sides) {
+function layOut({ edges, edgeNames, isIntegral }, sides) {
   const last = edges.length;
   const hasTail = (bin) => sides.some((shares) => shares[bin] > 0);
   const tail = Math.max(1.5, last / 12);
   const padding = Math.max(0, 7 - last) / 2;
   const start = padding + (hasTail(0) ? tail + 1 : 0);
   const total = start + last - 1 + (hasTail(last) ? tail + 1 : 0) + padding;
-  const names = edges.map((edge) => number(edge, 15));
+  const names = edgeNames ?? edges.map((edge) => datum(edge, 15));
   const range = (i) => {
+    if (edgeNames) return `${names[i]} to before ${names[i + 1]}`;
     if (!isIntegral) return `${names[i]} to under ${names[i + 1]}`;
     const end = edges[i + 1] - 1;
-    return end === edges[i] ? names[i] : `${names[i]} to ${number(end, 15)}`;
+    return end === edges[i] ? names[i] : `${names[i]} to ${datum(end, 15)}`;
   };
   const bin = (index, x, name) => ({ index, name, x: x / total, width: 1 / total });
   const bins = edges.slice(1).map((_, i) => bin(i + 1, start + i, range(i)));
@@ -25,19 +26,27 @@ function layOut({ edges, isIntegral }, sides) {
   return { bins, tails, all: [tails[0], ...bins, tails[1]].filter(Boolean) };
 }
 
+const room = (label) => 0.05 + label.length * 0.026;
+const apart = (a, b) => Math.abs(a.x - b.x) >= (room(a.label) + room(b.label)) / 2;
+
+// Edges that come with names, as many as there is room for.
+function namedTicks({ edgeNames }, { bins }) {
+  const all = edgeNames.map((label, i) => ({ label, x: bins[0].x + i * bins[0].width }));
+  const every = [1, 2, 3, 4, 6, 8, 12, 16, 24].find((n) => n < all.length && apart(all[0], all[n]));
+  return every ? all.filter((_, i) => i % every === 0) : [all[0]];
+}
+
 function ticksOf({ edges, isLog, isIntegral }, { bins, tails }) {
   const { x: start, width } = bins[0];
   const isDiscrete = isIntegral && !isLog && edges[1] - edges[0] === 1;
   const all = (isDiscrete ? edges.slice(0, -1) : edges)
     .map((value, i) => ({ value, x: start + (i + (isDiscrete ? 0.5 : 0)) * width }));
-  const room = (label) => 0.05 + label.length * 0.026;
   const step = edges[1] - edges[0];
   const rank = ({ value }) => (isLog ? Math.log10(value) : Math.round(value / step));
   const isRound = (value) => /^-?[125]e/.test(value.toExponential(8).replace(/\.0+e/, "e"));
   const ends = tickLabels([edges[0], edges.at(-1)]);
   const outer = tails.map((bin, i) =>
     bin && { x: bin.x + width / 2, label: (i ? "≥ " : "< ") + ends[i] }).filter(Boolean);
-  const apart = (a, b) => Math.abs(a.x - b.x) >= (room(a.label) + room(b.label)) / 2;
   for (const every of [1, 2, 4, 5, 10, 20, 25, 50, 100]) {
     if (!isLog && !isRound(every * step)) continue;
     const ticks = all.filter((tick) => rank(tick) % every === 0);
@@ -101,7 +110,7 @@ function histogram(feature, shares, others) {
       others && svg("path", { class: "outline", d: runs.map(outline).join("") }),
       layout.all.map(({ x, width }, i) => svg("rect", { class: "hover", x, width, height: 1 },
         svg("title", {}, `${rows[i][0]}: ${rows[i].slice(1).join(" against ")}`)))),
-    ticksOf(feature, layout).map(({ x, label }) => [
+    (feature.edgeNames ? namedTicks : ticksOf)(feature, layout).map(({ x, label }) => [
       svg("line", { class: "tick", x1: along(x), x2: along(x), y1: "100%", y2: "104%" }),
       svg("text", { x: along(x), y: "100%", dy: 16, "text-anchor": anchor(x, label) }, label),
     ]));

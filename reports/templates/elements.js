@@ -43,6 +43,10 @@ function number(value, digits = 4) {
   return format(value, Math.max(digits, Math.floor(Math.log10(Math.abs(value))) + 1));
 }
 
+// A value of the data. Four digits are not grouped, since they may be a year or a time of day.
+const datum = (value, digits) =>
+  Math.abs(value) < 1e4 ? number(value, digits).replace(",", "") : number(value, digits);
+
 // Never 0% or 100%, unless it is.
 function percent(share) {
   if (share === null) return "–";
@@ -57,5 +61,5 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 function tickLabels(values) {
   const short = values.map((value) => format(value, 15, isExtreme(value) ? "scientific" : "compact"));
   const isShorter = values.some((value) => Math.abs(value) >= 1e4) && short.every((text) => text.length < 10);
-  return isShorter ? short : values.map((value) => number(value, 15));
+  return isShorter ? short : values.map((value) => datum(value, 15));
 }

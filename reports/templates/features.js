@@ -1,16 +1,18 @@
 // A feature's row: what it is, its figures, and its chart.
 
-const FIGURE_ORDER = ["distinct", "min", "median", "max", "mean", "std dev", "zeros"];
+const FIGURE_ORDER = [
+  "distinct", "min", "earliest", "shortest", "median", "max", "latest", "longest", "mean", "std dev", "zeros",
+];
 
 function figureText(name, side) {
   const value = side.figures[name];
   const mark = side.approximate?.includes(name) ? "≈ " : "";
   if (name === "zeros") return percent(value);
-  if (typeof value !== "string") return mark + number(value);
+  if (typeof value !== "string") return mark + (["median", "mean"].includes(name) ? datum : number)(value);
   // The extremes come as text, which keeps infinities and large integers whole.
-  if (name !== "min" && name !== "max") return value;
+  if (name !== "min" && name !== "max") return mark + value;
   if (/^-?\d{16,}$/.test(value)) return value;
-  return value.endsWith("inf") ? value.replace("inf", "∞") : number(Number(value));
+  return value.endsWith("inf") ? value.replace("inf", "∞") : datum(Number(value));
 }
 
 function figures({ current, baseline }) {

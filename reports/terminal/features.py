@@ -7,9 +7,11 @@ from itertools import islice
 from msgspec import Struct
 
 from ...core.kinds import Kind
+from ...core.logical_types import BOOLEAN, show_value
 from ...core.options import Privacy
 from ...core.wording import as_text, cut, percent, printable, show
 from ...summaries.feature import FeatureSummary
+from ...summaries.logical_types import share_true, shown_type
 from ...summaries.summary import Summary
 from .screen import Line
 
@@ -32,7 +34,7 @@ def overview_of(data: Summary, privacy: Privacy) -> Overview:
     rows = [
         (
             cut(printable(".".join(seen.path)), _WIDEST_NAME),
-            seen.kind.name if seen.kind else "",
+            _type(seen),
             percent(data.share_present(seen.path)),
             _lengths(seen),
             "" if privacy.hides(seen.path) else _values(seen),
@@ -56,6 +58,12 @@ def feature_lines(overview: Overview) -> Iterator[Line]:
         yield [(f"  and {overview.left_out:,} more, in the report", "dim")]
 
 
+def _type(seen: FeatureSummary) -> str:
+    if logical_type := shown_type(seen):
+        return logical_type.name
+    return seen.kind.name if seen.kind else ""
+
+
 def _lengths(seen: FeatureSummary) -> str:
     ends = [(level.shortest, level.longest) for level in seen.levels]
     return " x ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in ends) if seen.present else ""
@@ -65,6 +73,11 @@ def _values(seen: FeatureSummary) -> str:
     numbers, text = seen.numbers, seen.text
     if not seen.value_count or seen.form == "struct":
         return ""
+    logical_type, extremes = shown_type(seen), (seen.as_numbers or seen).numbers.extremes
+    if logical_type == BOOLEAN:
+        return f"{percent(share_true(seen) or 0)} true"
+    if logical_type and logical_type.is_temporal and extremes:
+        return " to ".join(dict.fromkeys(show_value(end, logical_type) for end in extremes))
     if seen.form == "numbers":
         least, greatest = map(_short, numbers.extremes or (math.nan, math.nan))
         return f"{least} to {greatest}, mean {_short(numbers.mean)}"
@@ -80,4 +93,7 @@ def _values(seen: FeatureSummary) -> str:
 
 
 def _short(number: float) -> str:
-    return f"{number:,.0f}" if 1000 <= abs(number) < 1e13 else f"{number:.4g}"
+    """Four digits are not grouped, since they may be a year or a time of day."""
+    if isinstance(number, int) and abs(number) >= 1e13:
+        return str(number)
+    return f"{number:,.0f}" if 9999.5 <= abs(number) < 1e13 else f"{number:.4g}"
