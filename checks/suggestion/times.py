@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import numpy as np
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ...core.logical_types import UNITS_PER_DAY, LogicalType
@@ -33,4 +34,5 @@ def limit_times(
 
 def _year(number: float, logical_type: LogicalType) -> int:
     days = logical_type.microseconds(number) // UNITS_PER_DAY["us"]
-    return 1970 + int(days // 365.2425)
+    days = min(max(days, -(2**62)), 2**62)
+    return 1970 + int(np.datetime64(days, "D").astype("datetime64[Y]").astype(int))

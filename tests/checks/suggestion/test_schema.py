@@ -1,4 +1,5 @@
 import math
+from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
@@ -194,3 +195,50 @@ def test_only_lists_that_are_surely_aligned_are_joined():
     [sequence] = suggest_schema(from_statistics(statistics_of(records))).feature
     groups = [feature.sequence_metadata.joint_group for feature in sequence.struct_domain.feature]
     assert groups == ["a", "a", "", ""]
+
+
+@pytest.mark.parametrize("name", ["spend_last_month", "sales_this_week", "total_to_date", "amount"])
+@pytest.mark.parametrize("most", [10, SIZE, 10**6])
+def test_a_name_or_an_even_spread_alone_leaves_nothing_unwatched(random, name, most):
+    before, now = (statistics({name: random.integers(1, most, SIZE) * n}) for n in (1, 100))
+    result = validate(now, suggest_schema(from_statistics(before)))
+    assert (kinds(result), result.unwatched) == ([(name, "INT_TYPE_BIG_INT")], [])
+
+
+def test_what_is_free_to_move_is_listed_and_fails_nothing():
+    data = statistics({"month": [3, 4] * 50, "row": range(100), "size": [1.5, 2.5] * 50})
+    result = validate(data, suggest_schema(from_statistics(data)), previous=data)
+    assert [str(each.path) for each in result.unwatched] == ["month", "row"]
+    assert result.passed(strict=True)
+
+
+def test_amounts_that_are_always_positive_start_at_zero(random):
+    for values in random.uniform(1, 100, SIZE), random.gamma(2, 10, SIZE):
+        assert limits(suggested(values))[0] == 0
+    near_zero = abs(random.normal(100, 25, SIZE))
+    assert limits(suggested(near_zero, "unit_price"))[0] == 0
+    assert limits(suggested(near_zero, "balance"))[0] < 0
+
+
+def test_a_far_sentinel_does_not_make_times_drift():
+    def day(number):
+        times = [datetime(2024, 1, number, hour) for hour in range(24)] * 4 + [datetime.max] * 20
+        return statistics({"dt": [time.date() for time in times], "valid_to": times})
+
+    assert kinds(validate(day(2), suggest_schema(from_statistics(day(1))), previous=day(1))) == []
+
+
+def test_a_slice_is_held_to_its_own_past():
+    def trips(tips_by_card):
+        kind = ["cash"] * 1000 + ["card"] * 100 + ["rare"]
+        tip = [None] * 1000 + [1.0] * tips_by_card + [None] * (101 - tips_by_card)
+        return generate_statistics(
+            pa.table({"kind": kind, "tip": tip}), StatsOptions(slices=["kind"])
+        )
+
+    schema = suggest_schema(from_statistics(trips(100)))
+    assert validate(trips(100), schema).passed()
+    assert validate(trips(95), schema, previous=trips(100)).passed()
+    [finding] = validate(trips(60), schema, previous=trips(100)).findings
+    assert (finding.slice, finding.change) == ("kind_card", [])
+    assert finding.expected.endswith("as the slice had 100% before")

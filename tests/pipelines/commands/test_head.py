@@ -1,4 +1,6 @@
 import gzip
+from datetime import UTC, datetime
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -31,3 +33,14 @@ def test_damage_counts_only_once_it_is_reached(cli, tmp_path):
     (path := tmp_path / "a.csv").write_text("a,b\n1,2\n3,4\n5\n")
     assert cli("head", path, "-n", 2).status == 0
     assert "row 2: the row has 1 cell" in cli("head", path).err
+
+
+def test_values_are_shown_as_people_write_them(cli, tmp_path):
+    row = {"at": [datetime(2013, 1, 1, 10, tzinfo=UTC)], "id": [Decimal(2**53 + 1)], "ok": [True]}
+    pq.write_table(pa.table(row | {"unix": [1_357_034_400]}), tmp_path / "a")
+    assert cli("head", tmp_path / "a").out.splitlines()[1:] == [
+        "  at    timestamp  [2013-01-01 10:00 UTC]",
+        "  id    decimal    [9007199254740993]",
+        "  ok    boolean    [true]",
+        "  unix  timestamp  [2013-01-01 10:00 UTC]",
+    ]
