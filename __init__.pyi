@@ -3,6 +3,11 @@ from .accumulators.generators import CombinerStatsGenerator as CombinerStatsGene
 from .api.batches import iter_batches as iter_batches
 from .api.dataspec import dataspec_from_columns as dataspec_from_columns
 from .api.dataspec import infer_dataspec as infer_dataspec
+from .api.notebooks import compare_slices as compare_slices
+from .api.notebooks import display_anomalies as display_anomalies
+from .api.notebooks import display_schema as display_schema
+from .api.notebooks import get_statistics_html as get_statistics_html
+from .api.notebooks import visualize_statistics as visualize_statistics
 from .api.profiling import compute_profile as compute_profile
 from .api.profiling import generate_statistics as generate_statistics
 from .api.profiling import infer_schema as infer_schema
@@ -35,6 +40,7 @@ from .core.errors import BeamgaugeError as BeamgaugeError
 from .core.errors import DataError as DataError
 from .core.errors import OptionError as OptionError
 from .core.errors import SchemaError as SchemaError
+from .core.errors import ValidationError as ValidationError
 from .core.options.gate import Rule as Rule
 from .core.options.reading import ReadOptions as ReadOptions
 from .core.options.statistics import StatsOptions as StatsOptions
@@ -53,11 +59,6 @@ from .profiling.profile import Profile as Profile
 from .profiling.slicing import (
     experimental_get_feature_value_slicer as experimental_get_feature_value_slicer,
 )
-from .reports.notebooks import compare_slices as compare_slices
-from .reports.notebooks import display_anomalies as display_anomalies
-from .reports.notebooks import display_schema as display_schema
-from .reports.notebooks import get_statistics_html as get_statistics_html
-from .reports.notebooks import visualize_statistics as visualize_statistics
 from .results.artifacts import TfxArtifact as TfxArtifact
 from .results.folder import load_statistics as load_statistics
 from .schemas.files.stored import load_schema as load_schema

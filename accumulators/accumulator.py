@@ -10,6 +10,11 @@ from ..core.paths import ROOT, FeaturePath
 from ..core.serializing import from_builtins
 
 EVERYTHING = "All Examples"  # The slice of all records, by TFDV's name for it.
+GROUP = "\0"  # It starts the name of a slice that is a group of one check, and is not shown.
+
+
+def group_slice(fingerprint: str, name: str) -> str:
+    return GROUP.join(["", fingerprint, name])
 
 
 class Subject(NamedTuple):

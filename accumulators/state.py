@@ -9,7 +9,7 @@ from ..core.errors import OptionError
 from ..core.options import StatsOptions
 from ..core.paths import FeaturePath
 from . import storage
-from .accumulator import EVERYTHING, Accumulator, Group, Subject
+from .accumulator import EVERYTHING, GROUP, Accumulator, Group, Subject
 from .facts import ReadLog, Totals
 from .settings import Settings
 
@@ -77,7 +77,17 @@ class State:
 
     @property
     def slices(self) -> set[str]:
-        return {subject.slice for subject in self.groups} - {EVERYTHING}
+        names = {subject.slice for subject in self.groups} - {EVERYTHING}
+        return {name for name in names if not name.startswith(GROUP)}
+
+    @property
+    def check_groups(self) -> dict[str, list[str]]:
+        """The names of each check's groups, by its fingerprint."""
+        groups = defaultdict(list)
+        for name in sorted({s.slice for s in self.groups if s.slice.startswith(GROUP)}):
+            _, fingerprint, group = name.split(GROUP, 2)
+            groups[fingerprint].append(group)
+        return groups
 
     @property
     def nbytes(self) -> int:

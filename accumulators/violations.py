@@ -1,6 +1,6 @@
 """What record checks found. Nothing here knows of schemas: a check is just a fingerprint."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -27,6 +27,7 @@ class BlockViolations(NamedTuple):
     values: Values | None = None  # The items themselves.
     amounts: np.ndarray | None = None  # What each adds to `Violations.amount`, if not 1.
     among: Indices | None = None  # For a share: a row for each item that was looked at.
+    tallies: Mapping[str, Indices] = {}  # Other rows that the check counts, by what became of them.
 
     def within(self, is_member: np.ndarray) -> "BlockViolations":
         """The part that falls on the rows which a mask marks."""
@@ -36,6 +37,7 @@ class BlockViolations(NamedTuple):
             None if self.values is None else self.values[kept],
             None if self.amounts is None else self.amounts[kept],
             None if self.among is None else self.among[is_member[self.among]],
+            {name: rows[is_member[rows]] for name, rows in self.tallies.items()},
         )
 
 
@@ -46,6 +48,7 @@ class Violations(Struct, omit_defaults=True):
     at_fault: int = 0
     amount: float = 0.0
     among: int = 0
+    tallies: dict[str, int] = {}
     files: dict[str, int] = {}
     locations: list[Location] = []
     ids: list[str] = []
@@ -66,6 +69,7 @@ class Violations(Struct, omit_defaults=True):
                 len(in_block.rows) if in_block.amounts is None else in_block.amounts.sum()
             ),
             among=0 if in_block.among is None else len(in_block.among),
+            tallies={name: len(rows) for name, rows in in_block.tallies.items() if len(rows)},
         )
         if origins := block.origins:
             counts = np.bincount(origins.file_indices[rows]).tolist()
@@ -87,6 +91,7 @@ class Violations(Struct, omit_defaults=True):
         self.at_fault += other.at_fault
         self.amount += other.amount
         self.among += other.among
+        add_counts(self.tallies, other.tallies.items())
         add_counts(self.files, other.files.items())
         self.locations = _first([*self.locations, *other.locations])
         self.ids = _first([*self.ids, *other.ids])

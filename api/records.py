@@ -8,10 +8,12 @@ import pyarrow as pa
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..checks.checklist import Checklist
+from ..checks.user.check import EachRecord
 from ..coders.arrow.frames import is_row
 from ..coders.columns import int64_array
 from ..coders.decoding import decode_block
 from ..coders.records import Records
+from ..core.errors import OptionError
 from ..core.options import Rule, StatsOptions
 from ..profiling.failing import is_frame, reasons_by_row
 from ..profiling.profiler import Profiler
@@ -19,24 +21,33 @@ from ..profiling.sorting import Reason, SortedBlock
 
 
 class RecordValidator:
-    """Checks records against what a schema demands of each one. It may be shared by threads."""
+    """Checks records against a schema, and checks with `row` or `in`. Threads may share it."""
 
     def __init__(
         self,
-        schema: schema_pb2.Schema,
+        schema: schema_pb2.Schema | None = None,
         *,
+        checks: Sequence[Any] | None = None,
         environment: str | None = None,
         rules: Sequence[Rule] = (),
         vocab_paths: Mapping[str, Any] | None = None,
     ) -> None:
-        self._profiler = Profiler(
-            StatsOptions(schema=schema, environment=environment, vocab_paths=vocab_paths)
+        options = StatsOptions(
+            schema=schema, environment=environment, vocab_paths=vocab_paths, checks=checks
         )
-        self._rules = rules
-        if self._profiler.checklist is None:
-            raise TypeError("a RecordValidator needs a schema")
-        checklist = Checklist(schema, environment, vocab_paths=vocab_paths, rules=rules)
-        checklist.require_sound().require_known_features()
+        self._profiler = Profiler(options)
+        checklist = Checklist.of(options, self._profiler.settings, rules)
+        if checklist.is_empty:
+            raise TypeError("a RecordValidator needs a schema or checks")
+        for check in checklist.user_checks:
+            if not isinstance(check, EachRecord):
+                raise OptionError(
+                    f"{check.place}: a RecordValidator sees one record at a time, so it takes only "
+                    f"checks with `row` or `in`, and not {check.check_name!r}"
+                )
+        if schema is not None:
+            checklist.require_sound().require_known_features()
+        self._rules = checklist.rules
 
     def validate(self, record: bytes | Mapping[str, Any]) -> list[Reason]:
         """Why a dict, or a serialized Example or SequenceExample, fails; nothing if it passes."""

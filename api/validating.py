@@ -13,6 +13,7 @@ from ..checks.findings import ValidationResult
 from ..checks.judge import judge
 from ..core.files import PathName
 from ..core.options import ReadOptions, Rule, StatsOptions
+from ..core.periods import Time
 from ..profiling.failing import remember_rows
 from ..results.data import DataOrStatistics, results_folder, summary_for
 from ..results.folder import load_baseline
@@ -23,6 +24,8 @@ def validate(
     data: DataOrStatistics,
     schema: schema_pb2.Schema | PathName | None = None,
     *,
+    checks: Sequence[Any] | None = None,
+    at: Time | None = None,
     environment: str | None = None,
     previous: DataOrStatistics | None = None,
     serving: DataOrStatistics | None = None,
@@ -38,6 +41,8 @@ def validate(
     Args:
         data: A frame of pandas, polars or Arrow; paths; a Profile; a results folder; or statistics.
         schema: A schema, or the path of one.
+        checks: Checks of your own: dicts such as `{"row": "tip <= fare"}`, or functions.
+        at: The time that checks with `fresh` count from. By default it is now.
         environment: The schema's environment that the data is from.
         previous: The baseline of the schema's drift comparators, in any form that `data` takes.
         serving: The baseline of its skew comparators.
@@ -54,17 +59,23 @@ def validate(
     """
     if isinstance(schema, str | os.PathLike):
         schema = load_schema(schema)
-    given = {"schema": schema, "environment": environment, "vocab_paths": vocab_paths}
+    given: dict[str, Any] = {
+        "schema": schema,
+        "environment": environment,
+        "vocab_paths": vocab_paths,
+        "checks": checks,
+    }
     options = replace(
         options or StatsOptions(), **{k: v for k, v in given.items() if v is not None}
     )
     summary = summary_for(data, options, read_options)
+    unchecked = replace(options, checks=None)
     baselines = [
-        replace(_baseline(other, role, options), thresholds_only=thresholds_only)
+        replace(_baseline(other, role, unchecked), thresholds_only=thresholds_only)
         for role, other in zip(ROLES, (previous, serving, previous_version), strict=True)
         if other is not None
     ]
-    result = judge(summary, Checklist.of(options, summary.settings, rules), baselines)
+    result = judge(summary, Checklist.of(options, summary.settings, rules, at=at), baselines)
     return remember_rows(result, data, options, rules)
 
 

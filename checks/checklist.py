@@ -12,6 +12,7 @@ from ..core.errors import OptionError, SchemaError, did_you_mean
 from ..core.options import StatsOptions
 from ..core.options.gate import Rule
 from ..core.paths import FeaturePath
+from ..core.periods import Time, parse_time
 from ..core.schema_index import SchemaIndex
 from ..core.schema_types import tag_of
 from .constraints import FAMILIES
@@ -19,7 +20,11 @@ from .constraints.constraint import Constraint, Flaw, Unchecked
 from .constraints.declared import Context, Declared, WholeSchema
 from .constraints.features import for_stranger
 from .constraints.shares import FOLLOW_BASELINE, SLICES_TAG
-from .rules import require_known_features, require_known_terms
+from .rules import require_known_features, with_own_settings
+from .user import user_checks
+from .user.check import Scope, UserCheck
+from .user.sql.conditions import Conditions
+from .user.unique import Unique
 
 
 class Checklist:
@@ -31,26 +36,37 @@ class Checklist:
         vocab_paths: Mapping[str, Any] | None = None,
         only: Collection[FeaturePath] | None = None,
         rules: Sequence[Rule] = (),
+        checks: Sequence[Any] | None = None,
+        at: Time | None = None,
+        quarantine: bool = False,
+        types: schema_pb2.Schema | None = None,
     ) -> None:
-        """`only` is the allow-list that the data is read with."""
+        """The data is of the time `at`, and is read with the allow-list `only` and by `types`."""
         if not isinstance(schema, schema_pb2.Schema | None):
             raise TypeError(f"expected a Schema, not {type(schema).__name__}")
         index = SchemaIndex(schema)
         if environment is not None and environment not in (known := index.environments()):
             hint = did_you_mean(environment, known) or f"; it has {sorted(known) or 'none'}"
             raise OptionError(f"the schema has no environment {environment!r}{hint}")
-        require_known_terms(rules, ())
-        self.schema, self.rules = schema, rules
+        self.schema = schema
         self.context = Context(index, environment, vocab_paths or {}, only)
         self.slices_follow_baseline = tag_of(index.schema, SLICES_TAG) == FOLLOW_BASELINE
-        self.constraints = list(_gather(self.context))
+        conditions = Conditions(index, SchemaIndex(types) if types else index)
+        moment = None if at is None else parse_time(at)
+        scope = Scope(index, conditions, self.context.is_read, moment, quarantine)
+        self.user_checks = list(user_checks(checks, scope))
+        self.unique = [check for check in self.user_checks if isinstance(check, Unique)]
+        self.rules = with_own_settings(rules, [check.written for check in self.user_checks])
+        self.constraints = [*_gather(self.context), *self.user_checks]
         # Once for each fingerprint: a min and a max may share a measure, and a schema may repeat.
         runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)
-        self._record_checks = list({c.fingerprint: c for c in runnable}.values())
+        self._record_checks = list({(c.fingerprint, c.check_name): c for c in runnable}.values())
         self._strangers: dict[FeaturePath, Constraint | None] = {}
 
     @classmethod
-    def of(cls, options: StatsOptions, settings: Settings, rules: Sequence[Rule] = ()) -> Self:
+    def of(
+        cls, options: StatsOptions, settings: Settings, rules: Sequence[Rule] = (), **more: Any
+    ) -> Self:
         """For data that is read, or was read, with these settings."""
         return cls(
             options.schema,
@@ -58,6 +74,8 @@ class Checklist:
             vocab_paths=options.vocab_paths,
             only=settings.allowed,
             rules=rules,
+            checks=options.checks,
+            **more,
         )
 
     @property
@@ -72,13 +90,28 @@ class Checklist:
         return self
 
     def require_known_features(self, in_data: Iterable[FeaturePath] = ()) -> Self:
-        """Refuses a rule that names a feature which is neither among these nor in the schema."""
-        require_known_features(self.rules, {*self.context.index.features, *in_data})
+        """Refuses a check or a rule that names a feature neither among these nor in the schema."""
+        known = {*self.context.index.features, *in_data}
+        self.require_checked_features(known)
+        require_known_features(self.rules, known)
         return self
+
+    def require_checked_features(self, known: Collection[FeaturePath]) -> None:
+        for check, name in self.unknown_features(known):
+            names = [".".join(path) for path in known]
+            nested = [f"; did you mean {each!r}?" for each in names if each.endswith(f".{name}")]
+            hint = min(nested) if nested else did_you_mean(name, names)
+            raise OptionError(f"{check.place}: there is no feature {name!r}{hint}")
+
+    def unknown_features(self, known: Collection[FeaturePath]) -> list[tuple[UserCheck, str]]:
+        """The names in users' checks that are not those of these features."""
+        names = {".".join(path) for path in known} if self.user_checks else set()
+        named = ((check, ".".join(path)) for check in self.user_checks for path in check.features)
+        return [(check, name) for check, name in named if name not in names]
 
     @property
     def is_empty(self) -> bool:
-        return self.schema is None
+        return self.schema is None and not self.user_checks
 
     def strangers(self, paths: Iterable[FeaturePath]) -> list[Constraint]:
         """The constraints that these features break merely by being in the data."""

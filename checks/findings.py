@@ -20,7 +20,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # The kinds of finding that tensorflow-metadata has no AnomalyInfo.Type for.
-OWN_KINDS = ("MISSING_SHARD", "UNREADABLE_RECORDS", "EMPTY_ROWS", "FAILED_BASELINE", *AUDIT_KINDS)
+CHECK_KINDS = "ROW_CHECK SHARE_CHECK METRIC_CHECK UNIQUE_CHECK REFERENCE_CHECK FRESHNESS_CHECK"
+OWN_KINDS = (
+    "MISSING_SHARD",
+    "UNREADABLE_RECORDS",
+    "EMPTY_ROWS",
+    "FAILED_BASELINE",
+    *CHECK_KINDS.split(),
+    *AUDIT_KINDS,
+)
 
 
 class Measurement(Struct):
@@ -84,6 +92,18 @@ class Unwatched(Struct):
     reason: str
 
 
+class CheckResult(Struct, kw_only=True):
+    """What a user's check saw, whether or not it failed. The four counts add up to the records."""
+
+    name: str
+    path: FeaturePath
+    passed: int | None = None  # None for a check that does not look at each record.
+    failed: int = 0
+    null: int = 0  # Those for which the check, or its `when`, gives NULL.
+    outside: int = 0  # Those for which its `when` is false.
+    value: float | None = None  # The share, the metric, or the age in seconds.
+
+
 class Move(Struct):
     """A value, or a range of values, and its share of each side."""
 
@@ -145,6 +165,7 @@ class ValidationResult(Struct, kw_only=True, dict=True):
     findings: list[Finding] = field(default_factory=list)
     not_run: list[NotRun] = field(default_factory=list)
     unwatched: list[Unwatched] = field(default_factory=list)
+    checks: list[CheckResult] = field(default_factory=list)  # The user's that ran, in their order.
     drift: list[Drift] = field(default_factory=list)
     set_aside: SetAside = field(default_factory=SetAside)
     audit: Audit | None = None

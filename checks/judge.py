@@ -16,7 +16,7 @@ from .baselines import ROLES, Baseline
 from .checklist import Checklist
 from .constraints.constraint import BareFinding, Constraint, Evidence, Verdict
 from .constraints.shares import Share, ShareAsBefore
-from .findings import Drift, Finding, NotRun, Unwatched, ValidationResult
+from .findings import CheckResult, Drift, Finding, NotRun, Unwatched, ValidationResult
 from .read_warnings import no_records, read_warnings, set_aside
 from .rules import ruled
 
@@ -56,7 +56,8 @@ def judge(
         drift=list(others.drift),
     )
     if data.records:
-        checklist.require_known_features([*data.features, *others.features])
+        passed_over = data.read_log.passed_over if data.read_log else ()
+        checklist.require_known_features([*data.features, *passed_over, *others.features])
         _add_verdicts(result, data, checklist, baselines)
     else:
         result.findings.append(no_records("error"))
@@ -83,14 +84,12 @@ def verdicts(
             continue
         if data.is_slice and checklist.slices_follow_baseline and isinstance(constraint, Share):
             constraint = ShareAsBefore(constraint.path, constraint)
-        evidence = Evidence(
-            data,
-            data.features.get(constraint.path),
-            _trusted_violations(constraint, data),
-            by_role.get(constraint.baseline_role) if constraint.baseline_role else None,
-        )
-        for verdict in constraint.judge(evidence):
-            yield constraint, evidence, verdict
+        baseline = by_role.get(constraint.baseline_role) if constraint.baseline_role else None
+        for part in constraint.summaries(data):
+            violations = _trusted_violations(constraint, part)
+            evidence = Evidence(part, part.features.get(constraint.path), violations, baseline)
+            for verdict in constraint.judge(evidence):
+                yield constraint, evidence, verdict
 
 
 def _trusted_violations(constraint: Constraint, data: Summary) -> Violations | None:
@@ -103,12 +102,15 @@ def _trusted_violations(constraint: Constraint, data: Summary) -> Violations | N
 def _add_verdicts(
     result: ValidationResult, data: Summary, checklist: Checklist, baselines: Sequence[Baseline]
 ) -> None:
-    slice_ = data.name if data.is_slice else None
     for constraint, evidence, verdict in verdicts(data, checklist, baselines):
+        slice_ = (evidence.data.name or None) if evidence.data.is_slice else None
         if isinstance(verdict, BareFinding):
             result.findings.append(_finding(constraint, evidence, verdict, slice_))
         elif isinstance(verdict, Drift):
             result.drift.append(structs.replace(verdict, slice=slice_))
+        elif isinstance(verdict, CheckResult):
+            if all(verdict.name != other.name for other in result.checks):  # It has two bounds.
+                result.checks.append(verdict)
         else:
             result.not_run.append(structs.replace(verdict, slice=slice_))
 
@@ -132,10 +134,11 @@ def _finding(
         advice=bare.advice,
         change=list(map(str, edits)),
         slice=slice_,
+        check=constraint.check_name,
         baseline=constraint.baseline_role,
         measurement=bare.measurement,
         records=blamed.at_fault or bare.records,
-        out_of=evidence.data.records,
+        out_of=bare.out_of or evidence.data.records,
         ids=blamed.ids,
         values=list(values)[:MOST_EXAMPLES],
         **whereabouts(blamed),
@@ -154,6 +157,7 @@ def whereabouts(blamed: Violations) -> dict[str, Any]:
 
 def _told_once(not_run: list[NotRun]) -> list[NotRun]:
     """What could not run on the whole goes without saying for each slice."""
+    not_run = list({structs.astuple(each): each for each in not_run}.values())
     nowhere = {(each.path, each.check) for each in not_run if each.slice is None}
     return [n for n in not_run if n.slice is None or (n.path, n.check) not in nowhere]
 
@@ -163,6 +167,7 @@ def _unwatched(
 ) -> Iterator[Unwatched]:
     """Of the features that are both in the data and in the schema."""
     watched = {constraint.path for constraint in checklist.constraints if constraint.watches_values}
+    watched.update(path for check in checklist.user_checks for path in check.watched)
     known = checklist.context.index.features.keys() - set(left_to_others)
     for path, seen in data.features.items():
         if path in known and seen.kind != Kind.STRUCT:

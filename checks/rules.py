@@ -1,11 +1,13 @@
 """Applying the user's rules to findings, and refusing the rules that can match none."""
 
+import glob
 from collections.abc import Collection, Sequence
 from typing import get_args
 
 from tensorflow_metadata.proto.v0.anomalies_pb2 import AnomalyInfo
 
 from ..core.errors import OptionError, did_you_mean, require
+from ..core.options.checks import Check
 from ..core.options.gate import Rule, Severity, Topic, matches, ruling
 from ..core.paths import ROOT, FeaturePath
 from ..summaries.metrics import metric_named
@@ -25,7 +27,18 @@ def ruled(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
     return result
 
 
-def require_known_terms(rules: Sequence[Rule], check_names: Collection[str]) -> None:
+def with_own_settings(rules: Sequence[Rule], checks: Sequence[Check]) -> list[Rule]:
+    """All the rules, in order. A check's own settings win, unless a rule names that check."""
+    _require_known_terms(rules, [str(check.name) for check in checks])
+    own = (
+        Rule(check=glob.escape(str(check.name)), severity=check.severity, tolerance=check.tolerance)
+        for check in checks
+    )
+    naming = (rule for rule in rules if rule.check is not None)
+    return [*rules, *own, *naming]
+
+
+def _require_known_terms(rules: Sequence[Rule], check_names: Collection[str]) -> None:
     """Refuse a rule whose kind of finding, check or metric does not exist."""
     kinds = [*AnomalyInfo.Type.keys(), *OWN_KINDS]
     if iter(rules) is rules:  # It would be used up here, and then rule nothing.

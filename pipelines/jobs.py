@@ -7,6 +7,7 @@ from typing import TypeAlias
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..accumulators.state import State
+from ..checks.checklist import Checklist
 from ..core.options import Rule
 from ..core.paths import FeaturePath
 from ..jobs.job import Collected, Collector, DataSet, Job
@@ -32,9 +33,9 @@ def results_job(run: Run) -> Job:
 def profiling_job(
     run: Run, step: Step, *, types: Schema | None = None, by: Partitioning | None = None
 ) -> Job:
-    profiler, collectors = Profiler(run.options, types), {}
+    profiler, collectors = Profiler(run.options, types, run.staging), {}
     if run.validation and run.validation.quarantine:
-        rules = run.validation.rules or ()
+        rules = Checklist.of(run.options, profiler.settings, run.validation.rules or ()).rules
         collectors["shards"] = partial(DraftShards, run.staging, rules, profiler.id_path)
     sources = [Source(run.inputs, run.reading, by=by)]
     return Job(sources, profiler, partial(_finish, step), None, collectors, run.staging)

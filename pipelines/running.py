@@ -28,12 +28,13 @@ from .runners import RunOptions
 
 
 def stats_options(given: Arguments) -> StatsOptions:
-    """With the schema, if one is given, loaded and found sound."""
+    """With the schema, if one is given, loaded. It, the checks and the rules are found sound."""
     path = given.get(SchemaFile).schema
     options = given.get(StatsOptions, schema=path and load_schema(path))
-    settings, rules = Profiler(options).settings, given.get(ValidationOptions).rules or ()
+    settings, validation = Profiler(options).settings, given.get(ValidationOptions)
+    checklist = Checklist.of(options, settings, validation.rules or (), at=validation.at)
     if path:
-        Checklist.of(options, settings, rules).require_sound(path)
+        checklist.require_sound(path)
     return options
 
 

@@ -1,8 +1,8 @@
 """A block with what its record checks found."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,39 +16,54 @@ from ..core.options import Rule
 from ..core.options.gate import Topic, ruling
 from ..core.paths import FeaturePath
 
+Slices: TypeAlias = Mapping[str, Indices]  # The rows of each.
+
 
 class CheckedBlock(NamedTuple):
     block: Block
     # Every check that ran, in the order of their features, with None if no record broke it.
     violations: list[tuple[Constraint, BlockViolations | None]]
 
+    @property
+    def distinct(self) -> Iterable[tuple[Constraint, BlockViolations | None]]:
+        """Checks that differ only in their names or severities are counted as one."""
+        return {check[0].fingerprint: check for check in self.violations}.values()
+
     def faults(self, rules: Sequence[Rule] = ()) -> list[tuple[Constraint, Indices]]:
         """The constraints that records fail, each with its rows. A mere warning fails none."""
-        return [
-            (constraint, np.unique(found.rows))
-            for constraint, found in self.violations
-            if found is not None
-            and constraint.blames_records
-            and ruling(rules, Topic(constraint.path, constraint.anomaly))[0] in (None, "error")
-        ]
+        faults = []
+        for constraint, found in self.violations:
+            if found and len(found.rows) and constraint.blames_records and constraint.quarantines:
+                topic = Topic(constraint.path, constraint.anomaly, constraint.check_name)
+                if ruling(rules, topic)[0] in (None, "error"):
+                    faults.append((constraint, np.unique(found.rows)))
+        return faults
 
-    def count_in(
-        self, state: State, slices: Mapping[str, Indices], id_path: FeaturePath | None
-    ) -> None:
-        """Add the violations to the state, for all records and for the rows of each slice."""
-        for path, of_feature in groupby(self.violations, lambda check: check[0].path):
+    def count_in(self, state: State) -> None:
+        """Add the records to those that each check has seen."""
+        for path, of_feature in groupby(self.distinct, lambda check: check[0].path):
             checked = state.get(Subject(EVERYTHING, path), RecordChecks).checked
-            for constraint, found in of_feature:
+            for constraint, _ in of_feature:
                 fingerprint = constraint.fingerprint
                 checked[fingerprint] = checked.get(fingerprint, 0) + self.block.rows
-                if found is None:
-                    continue
-                for name, part in self._by_slice(found, slices):
-                    violations = Violations.of(part, self.block, id_path)
-                    state.get(Subject(name, path), RecordChecks).note(fingerprint, violations)
+
+    def note_in(
+        self,
+        state: State,
+        slices: Slices,
+        groups: Mapping[str, Slices],
+        id_path: FeaturePath | None,
+    ) -> None:
+        """Add the violations, of all records and of each slice, or of a check's own groups."""
+        for constraint, found in self.distinct:
+            if found is not None:
+                fingerprint = constraint.fingerprint
+                for name, part in self._by_slice(found, groups.get(fingerprint, slices)):
+                    checks = state.get(Subject(name, constraint.path), RecordChecks)
+                    checks.note(fingerprint, Violations.of(part, self.block, id_path))
 
     def _by_slice(
-        self, found: BlockViolations, slices: Mapping[str, Indices]
+        self, found: BlockViolations, slices: Slices
     ) -> Iterator[tuple[str, BlockViolations]]:
         yield EVERYTHING, found
         for name, rows in slices.items():

@@ -7,11 +7,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from ..accumulators.keys import Keys
+from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
 from ..coders.arrow.tables import blocks_in_memory
 from ..core.errors import OptionError
 from ..core.options import Rule, StatsOptions
 from .profiler import Profiler
+from .repeats import add_keys, repeats_among
 from .sorting import Reason, SortedBlock
 
 
@@ -19,12 +22,18 @@ def reasons_by_row(
     table: Any, profiler: Profiler, rules: Sequence[Rule]
 ) -> dict[int, list[Reason]]:
     reasons: dict[int, list[Reason]] = {}
-    first = 0
+    first, keys = 0, Keys()
     for block in blocks_in_memory(table, profiler.selection):
-        found = SortedBlock.of(profiler.check(block), rules).reasons()
+        checked = profiler.check(block)
+        add_keys(keys, checked, None)
+        found = SortedBlock.of(checked, rules).reasons()
         reasons |= {first + row: why for row, why in found.items()}
         first += block.rows
-    return reasons
+    for repeats in repeats_among(keys, profiler.checklist) if profiler.checklist else ():
+        assert repeats.block.origins
+        for row, why in SortedBlock.of(repeats, rules).reasons().items():
+            reasons.setdefault(int(repeats.block.origins.positions[row]), []).extend(why)
+    return dict(sorted(reasons.items()))
 
 
 def _failing_rows(
@@ -34,7 +43,8 @@ def _failing_rows(
     pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
     if polars and isinstance(frame, polars.LazyFrame):
         frame = frame.collect()
-    reasons = reasons_by_row(frame, Profiler(options), rules)
+    profiler = Profiler(options)
+    reasons = reasons_by_row(frame, profiler, Checklist.of(options, profiler.settings, rules).rules)
     rows, texts = list(reasons), ["; ".join(map(str, why)) for why in reasons.values()]
     is_arrow = isinstance(frame, pa.Table | pa.RecordBatch)
     if column is not None and column in (frame.schema.names if is_arrow else frame.columns):

@@ -1,20 +1,28 @@
 """The one pass over blocks: sample, check the records, slice, and accumulate."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from tempfile import TemporaryDirectory
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..accumulators.accumulator import EVERYTHING, Subject
+from ..accumulators.keys import Keys
 from ..accumulators.logical_types import LogicalTypes
 from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
 from ..accumulators.state import State
 from ..checks.checklist import Checklist
+from ..checks.user.check import UserCheck
+from ..checks.user.rows import Function
+from ..checks.user.sql.operands import spellings
+from ..checks.user.unique import Unique
 from ..coders.arrow.sparse import is_wanted
 from ..coders.blocks import Block
 from ..coders.columns import Indices
@@ -29,6 +37,8 @@ from ..core.paths import FeaturePath, as_path, paths_meant
 from ..core.schema_index import SchemaIndex
 from .checked import CheckedBlock
 from .feeding import Feeder, SliceRows
+from .groups import groups_in, measured_part, require_few_groups
+from .repeats import add_keys, note_join, repeats_among
 from .slicing import FeatureSlicer, Slicer, slicers_of, union
 from .weights import row_weights
 
@@ -36,14 +46,19 @@ _FEWEST_PARTS = 64
 
 
 class Profiler:
-    """Adds blocks to a State, as the options say. A schema among them turns record checks on."""
+    """Adds blocks to a State, as the options say. A schema or checks turn record checks on."""
 
     budget_bytes = 1 << 30
 
-    def __init__(self, options: StatsOptions, types: Schema | None = None) -> None:
-        """Columns that the options' schema lacks are read by `types`, but not checked by it."""
+    def __init__(
+        self, options: StatsOptions, types: Schema | None = None, staging: str | None = None
+    ) -> None:
+        """Columns that the options' schema lacks are read by `types`, but not checked by it.
+
+        Keys that must be unique wait in the folder `staging`, once they are many.
+        """
         check_options(options)
-        self.options, self._types = options, types
+        self.options, self._types, self._staging = options, types, staging
         self.parts = max(_FEWEST_PARTS, options.experimental_num_feature_partitions)
         self._slicers = slicers_of(options)
         self.settings = Settings.of(options, map(str, self._slicers))
@@ -51,20 +66,37 @@ class Profiler:
         self._allowed = self.settings.allowed
         self._schema = SchemaIndex(options.schema)
         self._feeder = Feeder(options)
+        self._group_feeder = (
+            Feeder(replace(options, generators=None)) if options.checks else self._feeder
+        )
 
-    def __reduce__(self) -> tuple[type, tuple[StatsOptions, Schema | None]]:
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         # The rest is compiled, and is made anew on each worker.
-        return Profiler, (self.options, self._types)
+        return Profiler, (self.options, self._types, self._staging)
 
     @cached_property
     def checklist(self) -> Checklist | None:
-        return None if self.options.schema is None else Checklist.of(self.options, self.settings)
+        if self.options.schema is None and not self.options.checks:
+            return None
+        return Checklist.of(self.options, self.settings, types=self._reading_schema())
+
+    @property
+    def _user_checks(self) -> list[UserCheck]:
+        return self.checklist.user_checks if self.options.checks and self.checklist else []
+
+    @property
+    def _has_keys(self) -> bool:
+        return any(isinstance(check, Unique) for check in self._user_checks)
 
     @property
     def selection(self) -> Selection:
         """What a reader has to deliver."""
         reads_all = self._allowed is None or any(s.paths is None for s in self._slicers)
-        named = (path for name, _ in self._named_features() for path in paths_meant(name))
+        reads_all = reads_all or any(isinstance(check, Function) for check in self._user_checks)
+        named = [path for name, _ in self._named_features() for path in paths_meant(name)]
+        named += (
+            path for c in self._user_checks for name in c.features for path in spellings(name)
+        )
         return Selection(
             only=None if reads_all else frozenset(named),
             max_features=self.options.max_features,
@@ -84,9 +116,12 @@ class Profiler:
 
     def run(self, blocks: Iterable[Block]) -> State:
         state = self.new_state()
-        for block in blocks:
-            self.add(state, block)
-        return self.verify(state)
+        with TemporaryDirectory() if self._has_keys else nullcontext() as staging:
+            if staging:
+                state.get(Subject(), Keys).staging = staging
+            for block in blocks:
+                self.add(state, block)
+            return self.verify(state)
 
     def new_state(self) -> State:
         return State(self.settings)
@@ -101,7 +136,13 @@ class Profiler:
         block = checked.block
         weights = {name: row_weights(block, name) for name in self.settings.weight_features}
         slices = self._slice(block, state)
-        checked.count_in(state, slices, self.id_path)
+        groups = groups_in(checked, self.options.max_slices)
+        checked.count_in(state)
+        checked.note_in(state, slices, groups, self.id_path)
+        if self._has_keys:
+            keys = state.get(Subject(), Keys)
+            keys.staging = keys.staging or self._staging
+            add_keys(keys, checked, self.id_path)
 
         block = self._allowed_part(block)
         state.read_log.add(block)
@@ -109,13 +150,17 @@ class Profiler:
         state.get(Subject(), LogicalTypes).add(block)
         self._feeder.fill(state, block, weights, [SliceRows(EVERYTHING, 0, block.rows)])
         if slices:
-            self._fill_slices(state, block, weights, slices)
+            _fill_slices(self._feeder, state, block, weights, slices)
+        for check in self._user_checks:
+            if rows := groups.pop(check.fingerprint, None):
+                _fill_slices(self._group_feeder, state, measured_part(check, block), weights, rows)
         if len(state.groups) > self.options.max_features:  # Quicker than counting the features.
             self._limit_features(state, block.place(0) if block.rows else "the data")
         return checked
 
     def settle(self, part: State) -> State:
         """Shrink a part of a state, once it is merged with that part from every worker."""
+        self._note_repeats(part)
         return part.settle(self.options)
 
     def verify(self, state: State) -> State:
@@ -124,7 +169,22 @@ class Profiler:
         self._limit_slices(state.slices, self._slicers)
         self._require_named_features(state)
         self._require_numbers_in_buckets(state)
+        self._note_repeats(state)
+        note_join(state, self._user_checks)
+        groups = state.check_groups if self._user_checks else {}
+        for check in self._user_checks:
+            require_few_groups(
+                check, len(groups.get(check.fingerprint, ())), self.options.max_slices
+            )
         return state
+
+    def _note_repeats(self, state: State) -> None:
+        """The state must have every key whose hash is like that of one of its own."""
+        keys = state.groups.get(Subject(), {}).pop(Keys.section, None)
+        if keys and self.checklist:
+            for repeats in repeats_among(keys, self.checklist):
+                groups = groups_in(repeats, self.options.max_slices)
+                repeats.note_in(state, {}, groups, self.id_path)
 
     def _sample(self, block: Block, state: State) -> Block:
         """The block's share of the sample, unless its reader has sampled it already."""
@@ -164,18 +224,6 @@ class Profiler:
             finest = self._slicers[np.argmax([len(membership.names) for membership in assigned])]
             self._limit_slices(state.slices.union(names), [finest])
         return dict(zip(names, np.split(rows, np.flatnonzero(np.diff(slices)) + 1), strict=False))
-
-    def _fill_slices(
-        self, state: State, block: Block, weights: dict[str, np.ndarray], slices: dict[str, Indices]
-    ) -> None:
-        """From one block that has the rows of all the slices, end to end."""
-        rows = np.concatenate(list(slices.values()))
-        bounds = np.cumsum([0, *map(len, slices.values())]).tolist()
-        parts = [
-            SliceRows(name, *ends) for name, ends in zip(slices, pairwise(bounds), strict=True)
-        ]
-        weights = {name: of_rows[rows] for name, of_rows in weights.items()}
-        self._feeder.fill(state, block.take(rows), weights, parts)
 
     def _named_features(self) -> Iterator[tuple[FeaturePath, str]]:
         """The features that options name, and which option names each."""
@@ -219,3 +267,18 @@ class Profiler:
                 f"{self.options.max_slices:,} slices; list its values, give it buckets, "
                 "or raise max_slices (--max-slices)"
             )
+
+
+def _fill_slices(
+    feeder: Feeder,
+    state: State,
+    block: Block,
+    weights: dict[str, np.ndarray],
+    slices: dict[str, Indices],
+) -> None:
+    """From one block that has the rows of all the slices, end to end."""
+    rows = np.concatenate(list(slices.values()))
+    bounds = np.cumsum([0, *map(len, slices.values())]).tolist()
+    parts = [SliceRows(name, *ends) for name, ends in zip(slices, pairwise(bounds), strict=True)]
+    weights = {name: of_rows[rows] for name, of_rows in weights.items()}
+    feeder.fill(state, block.take(rows), weights, parts)

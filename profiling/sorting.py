@@ -14,14 +14,16 @@ from .checked import CheckedBlock
 
 
 class Reason(NamedTuple):
-    """One way in which a record breaks its schema."""
+    """One way in which a record breaks its schema, or a check."""
 
     path: FeaturePath
     kind: str
     expected: str
 
     def __str__(self) -> str:
-        return f"{self.path}: expected {self.expected}"
+        return (
+            f"{self.path}: expected {self.expected}" if self.path else f"expected {self.expected}"
+        )
 
 
 @dataclass(frozen=True)

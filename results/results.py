@@ -59,7 +59,13 @@ class Results:
         known = chain(self.summary.features, declared, others.features if others else ())
         require_known(run.privacy, known)
         if run.validation:
-            checklist = Checklist.of(run.options, self.state.settings, run.validation.rules or ())
+            checklist = Checklist.of(
+                run.options,
+                self.state.settings,
+                run.validation.rules or (),
+                at=run.validation.at,
+                quarantine=run.validation.quarantine,
+            )
             self.baselines = load_baselines(run.validation, run.options)
             self.result = judge(self.summary, checklist, self.baselines, others)
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec import structs
 
-from ..accumulators.accumulator import EVERYTHING, Group, Subject
+from ..accumulators.accumulator import EVERYTHING, Group, Subject, group_slice
 from ..accumulators.facts import Totals
 from ..accumulators.features.first_seen import FirstSeen
 from ..accumulators.features.semantic_domains import SemanticDomains
@@ -41,6 +41,8 @@ def summarize(state: State, options: StatsOptions) -> Summary:
         summarizer = _Summarizer(state, options)
         whole = summarizer.summary(EVERYTHING)
         whole.slices = {name: summarizer.summary(name) for name in sorted(state.slices)}
+        for fingerprint, names in state.check_groups.items():
+            whole.groups[fingerprint] = [summarizer.group(fingerprint, name) for name in names]
     whole.read_log, whole.sources = state.read_log, frozenset(state.sources)
     return whole
 
@@ -124,6 +126,25 @@ class _Summarizer:
         if generated and self.options.generators:
             add_message(summary, generated.output(self.options.generators))
         return summary
+
+    def group(self, fingerprint: str, name: str) -> Summary:
+        slice_ = group_slice(fingerprint, name)
+        totals = self._totals(slice_)
+        checked = (path for path, checks in self.checks.items() if fingerprint in checks.checked)
+        return Summary(
+            name=name,
+            is_slice=True,
+            records=totals.records,
+            all_records=self._totals(EVERYTHING).records,
+            weight=totals.weights.get(self.settings.weight_feature or "", 0),
+            features={
+                path: self._feature(main._replace(slice=slice_), form)
+                for path, (main, form) in self.forms.items()
+                if (slice_, path) in self.readings
+            },
+            checked={path: self._violations(slice_, path) for path in checked},
+            settings=self.settings,
+        )
 
     def _feature(self, main: Subject, form: Form) -> FeatureSummary:
         readings = self.readings.get((main.slice, main.path), {})

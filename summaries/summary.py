@@ -24,6 +24,9 @@ class Summary:
     # What the record checks of each feature found, by fingerprint.
     checked: dict[FeaturePath, dict[str, Violations]] = field(default_factory=dict)
     slices: dict[str, "Summary"] = field(default_factory=dict)
+    # The groups of each of the user's checks, by fingerprint, with only the features it measures.
+    groups: dict[str, list["Summary"]] = field(default_factory=dict)
+    all_records: int = 0  # Of the data set that a group is part of.
 
     settings: Settings = field(default_factory=Settings)  # How the data was read.
     read_log: ReadLog | None = None  # A statistics message has none.

@@ -19,7 +19,7 @@ from ...schemas.edits import Address, Edit, address_of
 from ...summaries.feature import FeatureSummary
 from ...summaries.summary import Summary
 from ..baselines import Baseline, Role
-from ..findings import Drift, Measurement, NotRun
+from ..findings import CheckResult, Drift, Measurement, NotRun
 from .fingerprints import fingerprint_of
 
 
@@ -43,9 +43,10 @@ class BareFinding(NamedTuple):
     anomaly: str | None = None  # If not the constraint's usual one.
     measurement: Measurement | None = None
     expected: str | None = None  # If the data lets it be said better than the constraint does.
+    out_of: int | None = None  # The records that it applies to, if not all.
 
 
-Verdict: TypeAlias = BareFinding | NotRun | Drift
+Verdict: TypeAlias = BareFinding | NotRun | Drift | CheckResult
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Constraint:
     severity: ClassVar[Severity] = "error"
     # Whether a violation puts records at fault. A share that the schema allows blames none.
     blames_records: ClassVar[bool] = True
+    # Whether the records at fault are set apart. None is if only their share can fail.
+    quarantines: ClassVar[bool] = True
     # Whether it holds for each slice as it does for the whole. A count does not.
     holds_in_slices: ClassVar[bool] = True
     # Whether it would notice wrong values, as a check of presence, shape or format would not.
@@ -66,6 +69,11 @@ class Constraint:
     def anomaly(self) -> str:
         """The name of an AnomalyInfo.Type."""
         raise NotImplementedError
+
+    @property
+    def check_name(self) -> str | None:
+        """Only a user's check has one."""
+        return None
 
     @property
     def baseline_role(self) -> Role | None:
@@ -85,6 +93,10 @@ class Constraint:
     def check(self, block: Block) -> BlockViolations | None:
         """The record check, or None where the block is clean. Not every constraint has one."""
         raise NotImplementedError
+
+    def summaries(self, data: Summary) -> Iterable[Summary]:
+        """What it is judged on, one by one."""
+        return (data,)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         """Nothing, where the constraint holds."""
@@ -107,7 +119,7 @@ class Constraint:
 
     def not_run(self, reason: str | None = None) -> NotRun:
         usual = self.obstacle or "it needs the records, and they were not checked for it"
-        return NotRun(self.path, self.expected, reason or usual)
+        return NotRun(self.path, self.check_name or self.expected, reason or usual)
 
 
 def violations_in(found: Iterable[Indices]) -> BlockViolations | None:

@@ -4,11 +4,13 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
+from datetime import date, timedelta
 from typing import Annotated, Any, Self
 
 import msgspec
 
 from ..errors import OptionError, did_you_mean, require
+from .checks import as_written
 from .fields import Positive, Share, check_fields, option
 from .reading import MAX_FEATURES
 
@@ -84,6 +86,7 @@ class StatsOptions:
     sample_seed: Annotated[int, msgspec.Meta(ge=0)] = option(0, "which sample to take", "N")
     environment: str | None = option(None, "the schema's environment that the data is from", "NAME")
     id_feature: str | None = option(None, "the feature that identifies a record", "FEATURE")
+    checks: Sequence[Any] | None = option(None, "checks of your own", flags=None, flat=list[Any])
 
     def __post_init__(self) -> None:
         check_options(self)
@@ -100,6 +103,8 @@ class StatsOptions:
         for name in filter(vars(self).get, _CODE):
             hint = "; slices can" * (name != "generators")
             raise OptionError(f"{name} holds code, which cannot be written as JSON{hint}")
+        if any(callable(check) or callable(check.get("row")) for check in self.checks or ()):
+            raise OptionError("a check holds code, which cannot be written as JSON; SQL can")
         plain = {field.name: getattr(self, field.name) for field in fields(self)}
         if (schema := plain.pop("schema")) is not None:
             plain["schema_json"] = json_format.MessageToJson(schema)
@@ -182,6 +187,8 @@ def _plain(value: Any) -> Any:
     """For what options take and JSON does not: paths, NumPy's numbers, and any collection."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, date | timedelta):
+        return as_written(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     return dict(value) if isinstance(value, Mapping) else list(value)

@@ -43,8 +43,10 @@ def run(given: Arguments) -> int:
     from ..running import new_run, run_job
 
     validation, history = given.get(ValidationOptions), given.get(HistoryOptions)
-    if given.get(SchemaFile).schema is None and history.history is None:
-        raise OptionError("there is nothing to check: give --schema, --history or checks")
+    if not (given.get(SchemaFile).schema or history.history or given.values.get("checks")):
+        raise OptionError(
+            "there is nothing to check: give --schema, --history, or checks in --config"
+        )
     if history.history is None and history != HistoryOptions():
         raise OptionError("--sensitivity and --timezone are for a history: give --history DIR")
     if folders := given.get(Stored).stored:

@@ -1,0 +1,227 @@
+"""Checks of a summary: bounds on a metric, and the age of the newest time."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from ...core.errors import OptionError
+from ...core.kinds import Kind
+from ...core.logical_types import UNITS_PER_DAY, LogicalType, show_duration, show_value, unix_type
+from ...core.options.checks import FreshCheck, MetricCheck
+from ...core.paths import FeaturePath, lineage
+from ...core.periods import parse_time
+from ...core.wording import percent, show
+from ...summaries.feature import FeatureSummary
+from ...summaries.metrics import Columns, Metric, metric_named
+from ...summaries.summary import Summary
+from ..constraints.constraint import BareFinding, Evidence, Verdict
+from ..findings import CheckResult, Measurement
+from .check import Scope, UserCheck
+from .sql.operands import spellings
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_DAY = UNITS_PER_DAY["us"]
+
+
+def of_metric(check: MetricCheck, place: str, scope: Scope) -> Iterator[UserCheck]:
+    metric = metric_named(check.metric)
+    if check.feature is None and metric.name != "count":
+        raise OptionError(f"the metric {metric.name!r} needs a feature")
+    for bound in check.min, check.max:
+        if isinstance(bound, str):
+            parse_time(bound)
+    paths = [scope.path_named(check.feature)] if check.feature else []
+    yield MetricBounds.of(paths, check, place, scope, metric)
+
+
+def of_fresh(check: FreshCheck, place: str, scope: Scope) -> Iterator[UserCheck]:
+    yield Fresh.of([scope.path_named(check.fresh)], check, place, scope)
+
+
+class _OfSummary(UserCheck):
+    """It needs the records only to form groups. Else stored statistics will do."""
+
+    @property
+    def is_grouped(self) -> bool:
+        return bool(self.by or self.when)
+
+    @property
+    def checks_records(self) -> bool:
+        return self.is_grouped
+
+    @property
+    def measured(self) -> FeaturePath | None:
+        return self.path or None
+
+    def value(self, data: Summary) -> float:
+        """NaN if the data has none."""
+        raise NotImplementedError
+
+    def broken(self, data: Summary, value: float) -> BareFinding | None:
+        raise NotImplementedError
+
+    def feature(self, data: Summary) -> FeatureSummary | None:
+        """Text that spells times or booleans is taken as those."""
+        paths = (path for path in spellings(self.path) if path in data.features)
+        feature = data.features.get(next(paths, self.path))
+        return feature and (feature.as_numbers or feature)
+
+    def why_not_run(self, evidence: Evidence) -> str | None:
+        if self.path and not any(map(self.scope.is_read, spellings(self.path))):
+            return "the allow-list leaves the feature out"
+        if math.isnan(self.value(evidence.data)):
+            return "the data has no such figure"
+        return super().why_not_run(evidence) if self.is_grouped else None
+
+    def result(self, evidence: Evidence) -> CheckResult:
+        value = None if self.is_grouped else self.value(evidence.data)
+        return CheckResult(name=self.check_name, path=self.path, value=value)
+
+    def findings(self, evidence: Evidence) -> Iterator[Verdict]:
+        data, value = evidence.data, self.value(evidence.data)
+        if math.isnan(value):
+            yield self.not_run("the data has no such figure")
+        elif finding := self.broken(data, value):
+            if self.by:  # With its size among all the records, a small group can be tolerated.
+                finding = finding._replace(records=data.records, out_of=data.all_records)
+            yield finding
+
+
+@dataclass(frozen=True)
+class MetricBounds(_OfSummary):
+    written: MetricCheck
+    metric: Metric
+
+    anomaly = "METRIC_CHECK"
+    stored_as = "MetricBounds({path}, {selection})"
+
+    @property
+    def demand(self) -> str:
+        least, most = self.written.min, self.written.max
+        bounds = [self._shown(bound) for bound in (least, most) if bound is not None]
+        form = "at least {}" if most is None else "at most {}" if least is None else "from {} to {}"
+        return f"{self.metric.words} to be {form.format(*bounds)}"
+
+    def _shown(self, number: float | str) -> str:
+        if isinstance(number, str):
+            return number
+        if self.metric.scale == "share" and 0 <= number <= 1:
+            return percent(number)
+        return f"{number:,.0f}" if number % 1 == 0 and self.metric.scale == "size" else show(number)
+
+    def why_not_run(self, evidence: Evidence) -> str | None:
+        if evidence.data.is_sample and self.metric.name in ("count", "distinct"):
+            return "the statistics are of a sample"
+        return super().why_not_run(evidence)
+
+    def value(self, data: Summary) -> float:
+        if not self.path:
+            return data.records
+        if (feature := self.feature(data)) is None:
+            return {"count": 0, "distinct": 0, "missing": 1}.get(self.metric.name, math.nan)
+        around = {
+            path: data.features[path] for path in lineage(feature.path) if path in data.features
+        }
+        for form in data.features[feature.path], feature:
+            columns = Columns(replace(data, features=around | {feature.path: form}))
+            if not math.isnan(value := float(columns[self.metric.name][-1])):
+                return value
+        if feature.kind == Kind.BYTES and feature.value_count:
+            raise OptionError(f"{self.path} is text, which has no {self.metric.name}")
+        return math.nan
+
+    def broken(self, data: Summary, value: float) -> BareFinding | None:
+        least, most = (self._number(bound, data) for bound in (self.written.min, self.written.max))
+        # Examples hold 32-bit floats, so 0.1 in the data is not quite the 0.1 of a bound.
+        shortest = float(show(value))
+        is_low = least is not None and max(value, shortest) < least
+        is_high = most is not None and min(value, shortest) > most
+        if not (is_low or is_high):
+            return None
+        measurement = Measurement(self.metric.name, value, least, most)
+        rounded = _rounded(value, least if is_low else most)
+        if self.metric.scale != "value":
+            return BareFinding(self._shown(rounded), measurement=measurement)
+        seen = "a lower one" if is_low else "a higher one"
+        return BareFinding(seen, values=[rounded], measurement=measurement)
+
+    def _number(self, bound: float | str | None, data: Summary) -> float | None:
+        """A time is counted as the feature's values are."""
+        if not isinstance(bound, str):
+            return bound
+        if self.metric.scale != "value":
+            raise OptionError(f"{self.metric.words} is no time, so {bound!r} cannot bound it")
+        unit = _time_type(self.feature(data)).unit
+        return _microseconds(parse_time(bound)) * UNITS_PER_DAY[unit] / _DAY
+
+
+@dataclass(frozen=True)
+class Fresh(_OfSummary):
+    written: FreshCheck
+
+    anomaly = "FRESHNESS_CHECK"
+    stored_as = "Fresh({path}, {selection})"
+
+    @property
+    def demand(self) -> str:
+        at = self.scope.at
+        moment = (
+            show_value(_microseconds(at), LogicalType("timestamp", "us", "UTC")) if at else "now"
+        )
+        return f"the newest value to be within {self.written.within} of {moment}"
+
+    def why_not_run(self, evidence: Evidence) -> str | None:
+        if evidence.data.is_sample and self.broken(evidence.data, self.value(evidence.data)):
+            return "the newest value may be outside the sample"
+        return super().why_not_run(evidence)
+
+    def value(self, data: Summary) -> float:
+        """The age in seconds. That of a date is a whole number of days."""
+        feature = self.feature(data)
+        if feature is None or not feature.value_count:
+            return math.nan
+        time_type, at = _time_type(feature), self.scope.at or datetime.now(UTC)
+        if time_type.name == "date":
+            at = datetime(at.year, at.month, at.day)
+        return (_microseconds(at) - time_type.microseconds(_newest(feature))) / 1e6
+
+    def broken(self, data: Summary, value: float) -> BareFinding | None:
+        feature = self.feature(data)
+        if feature is None or not value > self.written.seconds:
+            return None
+        return BareFinding(
+            f"that it is {show_duration(round(value) * 10**6)} old",
+            values=[_newest(feature)],
+            measurement=Measurement("age", value, max=self.written.seconds),
+        )
+
+
+def _newest(feature: FeatureSummary) -> float:
+    assert feature.numbers.extremes
+    return feature.numbers.extremes[1]
+
+
+def _time_type(feature: FeatureSummary | None) -> LogicalType:
+    """Plain numbers are taken for a Unix time by the greatest, since 0 often stands for none."""
+    assert feature is not None
+    if feature.numbers.extremes:
+        time_type = feature.logical_type or unix_type(_newest(feature), _newest(feature))
+        if time_type and time_type.is_instant:
+            return time_type
+    raise OptionError(
+        f"{feature.path} is no date or timestamp; "
+        "give its format with --date-format, or a time_domain in the schema"
+    )
+
+
+def _microseconds(moment: datetime) -> int:
+    """Since 1970. A time with no zone is in UTC."""
+    aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return (aware - _EPOCH) // timedelta(microseconds=1)
+
+
+def _rounded(value: float, bound: float | None) -> float:
+    """In six digits, or as many more as its whole part has, unless that would show the bound."""
+    rounded = float(f"{value:.6g}") if abs(value) < 1e6 else float(f"{value:.0f}")
+    return value if rounded == bound else rounded

@@ -1,0 +1,1 @@
+"""Conditions on each record, in SQL that DuckDB runs, or as functions."""
