@@ -19,7 +19,6 @@ from apache_beam.transforms.window import FixedWindows, SlidingWindows
 from apache_beam.utils.timestamp import MAX_TIMESTAMP
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..api.validating import ProfileOrStatistics
 from ..coders.blocks import Block
 from ..coders.reading import read_blocks
 from ..core import files
@@ -30,7 +29,7 @@ from ..results.folder import load_statistics
 from ..results.manifest import ANOMALIES, RESULT
 from ..schemas.files import load_schema
 from ..transforms.profiling import ComputeProfile
-from ..transforms.statistics import ValidateStatistics
+from ..transforms.statistics import ProfileOrStatistics, ValidateStatistics
 from ..transforms.transform import Deferred, Transform
 from ..transforms.writing import WriteAnomalies, WriteValidationResult
 from .arguments import Arguments
