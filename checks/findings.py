@@ -21,12 +21,14 @@ if TYPE_CHECKING:
 
 # The kinds of finding that tensorflow-metadata has no AnomalyInfo.Type for.
 CHECK_KINDS = "ROW_CHECK SHARE_CHECK METRIC_CHECK UNIQUE_CHECK REFERENCE_CHECK FRESHNESS_CHECK"
+LIMIT_KINDS = "OUTSIDE_LIMITS", "NEW_FEATURE", "LOST_FEATURE", "CHANGED_TYPE"
 OWN_KINDS = (
     "MISSING_SHARD",
     "UNREADABLE_RECORDS",
     "EMPTY_ROWS",
     "FAILED_BASELINE",
     *CHECK_KINDS.split(),
+    *LIMIT_KINDS,
     *AUDIT_KINDS,
 )
 
@@ -48,6 +50,7 @@ class Finding(Struct, kw_only=True):
     severity: Severity
     expected: str
     seen: str
+    message: str = ""  # A sentence that tells it more plainly than `expected` and `seen` do.
     advice: str = ""
     change: list[str] = field(default_factory=list)  # To the schema, so that it accepts the data.
     slice: str | None = None
@@ -68,8 +71,12 @@ class Finding(Struct, kw_only=True):
         return self.check or headline_of(self.kind)
 
     @property
+    def statement(self) -> str:
+        return self.message or f"Expected {self.expected}; found {self.seen}"
+
+    @property
     def description(self) -> str:
-        text = f"Expected {self.expected}; found {self.seen}"
+        text = self.statement
         if self.records is not None:
             text += f" in {self.records:,} of {count(self.out_of, 'record')}"
         if self.values:

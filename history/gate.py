@@ -21,8 +21,8 @@ from ..results.run import Run
 from ..results.staging import Shard
 from ..summaries.summarizing import summarize
 from .column_types import reading_schema
+from .limits import LOOKBACK, Past, assess, worth_reading
 from .partition import Partition
-from .stand_in import LOOKBACK, Past, assess
 from .store import Store
 
 _MOST_FINDINGS = 20  # In a row. The results folder has them all.
@@ -66,7 +66,7 @@ class Gate:
     def at(cls, store: Store, start: datetime, sensitivity: float = 1) -> Self:
         starts = store.starts()
         period = store.timeline.period or usual_period(sorted({*starts, start}))
-        earlier = starts[: bisect_left(starts, start)][-farthest(period) :]
+        earlier = worth_reading(starts[: bisect_left(starts, start)], start, period)
         past: list[Partition] = []
         while earlier and (lacking := LOOKBACK[period] - sum(each.is_learnt for each in past)):
             earlier, past = earlier[:-lacking], store.read(earlier[-lacking:]) + past
@@ -92,10 +92,12 @@ class Gate:
         keys = {path for each in (*self.past, partition) for path in each.key_columns}
         assessment = assess(
             partition.metrics,
+            self.start,
             [Past(each.start, each.metrics, each.status) for each in self.past],
             self.period,
             self.sensitivity,
             keys | results.state.read_log.passed_over,
+            (results.run.validation and results.run.validation.rules) or (),
         )
         decision, findings = self.store.decision_on(partition), assessment.findings
         if decision == "accepted":  # A task that is run again once it is accepted must pass.
@@ -111,6 +113,7 @@ class Gate:
             status=decision or ("good" if as_good or results.passed else "failed"),
             passed=results.passed,
             findings=results.result.findings[:_MOST_FINDINGS],
+            metrics=assessment.metrics,
             limits=assessment.limits,
         )
 
@@ -123,8 +126,3 @@ class Gate:
             compared_with=sum(each.is_learnt for each in self.past),
             missing_before=sum(1 for _ in timeline.missing(last_two, self.period)),
         )
-
-
-def farthest(period: Period) -> int:
-    """How many partitions a verdict may read, as it looks past those that were not learnt."""
-    return 4 * LOOKBACK[period]

@@ -29,7 +29,8 @@ from ..jobs.stages import Addressed, Stage
 from ..reports.partitions import ListedPartition
 from ..results.run import Run
 from .folders import time_of_file
-from .gate import Gate, farthest, unjudged
+from .gate import Gate, unjudged
+from .limits import farthest
 from .partition import Partition
 from .review import listed_partition
 from .store import Store

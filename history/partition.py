@@ -16,7 +16,7 @@ from ..results.manifest import content_hash
 from ..results.results import Results
 from .column_types import ColumnType, column_types
 from .folders import time_keys
-from .stand_in import Limits, Metrics, measure
+from .limits import Limits, Metrics, measure
 
 Status: TypeAlias = Literal["good", "failed", "accepted", "rejected"]
 
@@ -52,7 +52,7 @@ class Partition(Struct, kw_only=True):
             features=list(summary.features),
             key_columns=[path for path in keys if path[0] in log.partition_columns],
             types=column_types(summary),
-            metrics=measure(summary, state, start),
+            metrics=measure(summary, start),
             hide_values=results.run.privacy.hide_values,
         )
 

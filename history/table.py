@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
+from .limits import Limits
 from .partition import Partition
 from .timeline import Timeline
 
@@ -18,10 +19,10 @@ def metrics_table(partitions: Iterable[Partition], timeline: Timeline) -> pa.Tab
 
 def _rows(partition: Partition, schema: pa.Schema) -> pa.RecordBatch:
     values = partition.metrics.values()
-    limits = {series: (low, high) for series, low, high in partition.limits or ()}
+    limits = (partition.limits or Limits()).of(values)
     rows = []
-    for series, value in values.items():
+    for (series, value), limit in zip(values.items(), limits, strict=True):
         names = ".".join(series.path) or None, series.metric, series.key or None
-        low, high = limits.get(series, (None, None))
+        low, high = limit or (None, None)
         rows.append((partition.start, partition.status, *names, value, low, high))
     return pa.record_batch(list(map(list, zip(*rows, strict=True))), schema=schema)

@@ -70,6 +70,7 @@ class Numbers:
     infinities: float = 0
     distribution: Distribution | None = None
     points: Distribution | None = None  # The distribution as it is stored, compared and drawn.
+    norms: Distribution | None = None  # Of its vectors, if it has any.
     is_sketched: bool = False  # Whether ranks, and so the median, are approximate.
     # In place of a distribution, TFDV's statistics have these two histograms.
     equal_width: Sequence[Bucket] = ()
@@ -87,6 +88,9 @@ class Text:
     shortest: int | None = None
     longest: int | None = None
     invalid: int = 0  # The values that are not UTF-8.
+    # These two are of a sample, which stands for all the values.
+    lengths: Distribution | None = None
+    traits: dict[str, float] = field(default_factory=dict)  # How many have digits, and so on.
 
 
 class Known(NamedTuple):

@@ -14,6 +14,7 @@ from ..accumulators.features.shape import Shape
 from ..accumulators.features.strings import TextLengths
 from ..accumulators.generators import Generated
 from ..accumulators.logical_types import LogicalTypes, Sighting
+from ..accumulators.record_sample import RecordSample
 from ..accumulators.state import State
 from ..accumulators.storage import blaming
 from ..accumulators.violations import RecordChecks, Violations
@@ -44,6 +45,9 @@ def summarize(state: State, options: StatsOptions) -> Summary:
         for fingerprint, names in state.check_groups.items():
             whole.groups[fingerprint] = [summarizer.group(fingerprint, name) for name in names]
     whole.read_log, whole.sources = state.read_log, frozenset(state.sources)
+    sample = state.groups.get(Subject(), {}).get(RecordSample.section)
+    # A profile of the first release has none, so after a merge it may lack some records.
+    whole.sample = sample if sample and sample.records == whole.records else None
     return whole
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ..accumulators.facts import ReadLog
+from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
 from ..accumulators.violations import Violations
 from ..core.kinds import Kind
@@ -30,6 +31,7 @@ class Summary:
 
     settings: Settings = field(default_factory=Settings)  # How the data was read.
     read_log: ReadLog | None = None  # A statistics message has none.
+    sample: RecordSample | None = None  # Of the hashes of all its records, if there is one.
     sources: frozenset[str] = frozenset()  # The stored profiles that it was made from.
 
     # What came as a DatasetFeatureStatistics: all of an import, or the output of users' generators.

@@ -3,9 +3,15 @@
 import math
 
 from ..accumulators.accumulator import Group, Subject
-from ..accumulators.features.numbers import Moments, Ranks
+from ..accumulators.features.numbers import Moments, Norms, Ranks
 from ..accumulators.features.shape import Shape
-from ..accumulators.features.strings import ExactCounts, Frequencies, TextLengths, most_listed
+from ..accumulators.features.strings import (
+    ExactCounts,
+    Frequencies,
+    TextLengths,
+    TextShapes,
+    most_listed,
+)
 from ..core.options import StatsOptions
 from .distribution import Distribution
 from .feature import Form, Level, Numbers, Text
@@ -47,6 +53,7 @@ def numbers_of(group: Group) -> Numbers:
         infinities=moments.negative_infinities + moments.positive_infinities,
         distribution=distribution,
         points=distribution.thinned(),
+        norms=_sampled(group.get(Norms.section)),
         is_sketched=not ranks.exact,
     )
     ends: list[float] = []
@@ -85,7 +92,15 @@ def text_of(group: Group, subject: Subject, form: Form, options: StatsOptions) -
         text.mean_length, text.invalid = tally.total / tally.count, lengths.invalid
         text.shortest, text.longest = tally.shortest, tally.longest
         text.distinct = min(text.distinct, int(tally.count))  # An estimate may overshoot.
+    if shapes := group.get(TextShapes.section):
+        text.lengths, text.traits = _sampled(shapes), shapes.traits
     return text
+
+
+def _sampled(ranks: Norms | TextShapes | None) -> Distribution | None:
+    """None if the sample is empty, or the profile is of a release that drew none."""
+    distribution = ranks and Distribution(*ranks.items(), exact=False)
+    return distribution if distribution and len(distribution.values) else None
 
 
 def _least_listed(subject: Subject, options: StatsOptions) -> float:

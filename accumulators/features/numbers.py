@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.kinds import NUMERIC, Kind
 from ...core.options import StatsOptions
-from ...kernels import moments, ranks
+from ...kernels import moments, probes, ranks
 from ..accumulator import Subject
 from .statistic import Statistic
 
@@ -40,3 +40,11 @@ class Ranks(ranks.Ranks, _OfNumbers):
         values, places = np.unique(integers.astype(float), return_inverse=True)
         arrays = {"values": values.tobytes(), "weights": np.bincount(places, weights).tobytes()}
         return self.restore({"integral": False, "exact": self.exact, **arrays})
+
+
+class Norms(probes.Norms, Statistic):
+    section = "norms"
+
+    @classmethod
+    def start(cls, subject: Subject, options: StatsOptions) -> Self | None:
+        return cls() if subject.kind == Kind.FLOAT and subject.is_plain else None

@@ -11,7 +11,7 @@ from ...coders.records import Origins
 from ...core.kinds import Kind
 from ...core.options import StatsOptions
 from ...core.options.statistics import counts_exactly
-from ...kernels import frequencies, lengths
+from ...kernels import frequencies, lengths, probes
 from ..accumulator import Subject
 from ..value_counts import ValueCounts
 from .statistic import Statistic
@@ -36,6 +36,14 @@ class TextLengths(lengths.TextLengths, Statistic):
     def is_binary(self) -> bool:
         """Whether top values would be of no use to anyone."""
         return self.has_long_values and self.invalid == self.tally.count
+
+
+class TextShapes(probes.TextShapes, Statistic):
+    section = "text_shapes"
+
+    @classmethod
+    def start(cls, subject: Subject, options: StatsOptions) -> Self | None:
+        return cls() if subject.kind == Kind.BYTES and subject.is_plain else None
 
 
 class Frequencies(frequencies.Frequencies, Statistic):

@@ -108,7 +108,7 @@ def _remarks(
     """For each slice, what validation has to say of its features."""
     remarks: dict[str | None, dict[str, Any]] = defaultdict(lambda: {"flags": [], "drift": []})
     for finding in result.findings:
-        text = visible(f"Expected {finding.expected}; found {finding.seen}")
+        text = visible(finding.statement)
         remarks[finding.slice]["flags"].append((numbers.get(finding.path), finding.severity, text))
     for skipped in result.not_run:
         text = visible(f"Not checked: {skipped.check}")

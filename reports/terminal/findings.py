@@ -78,7 +78,7 @@ def _finding_lines(finding: Finding) -> Iterator[Line]:
         (f"  {finding.kind}", "dim"),
     ]
     values = f": {listing(finding.values, 3)}" * bool(finding.values)
-    yield [f"  Expected {finding.expected}; found {finding.seen}{values}."]
+    yield [f"  {finding.statement}{values}."]
     if finding.records is not None:
         share = percent(finding.records / finding.out_of)
         files = f" in {count(finding.file_count, 'file')}" * bool(finding.file_count)
