@@ -6,7 +6,7 @@ __version__ = "0.1.0"
 
 # Of two folders that have a name, the later gives it.
 _FOLDERS = """tfdv core coders accumulators schemas checks profiling reports results dataspec api
-    history transforms pipelines"""
+    audits history transforms pipelines"""
 _NAMES = _exports.names_of(__name__, _FOLDERS)
 __getattr__, __all__ = _exports.lazily(__name__, _NAMES, _exports.LEFT_OUT)
 

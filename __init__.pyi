@@ -1,5 +1,6 @@
 # For editors and type checkers. tests/test_public_names.py writes it.
 from .accumulators.generators import CombinerStatsGenerator as CombinerStatsGenerator
+from .api.auditing import audit as audit
 from .api.batches import iter_batches as iter_batches
 from .api.dataspec import dataspec_from_columns as dataspec_from_columns
 from .api.dataspec import infer_dataspec as infer_dataspec
@@ -14,6 +15,7 @@ from .api.profiling import infer_schema as infer_schema
 from .api.profiling import suggest_schema as suggest_schema
 from .api.records import RecordValidator as RecordValidator
 from .api.validating import validate as validate
+from .audits.result import AuditResult as AuditResult
 from .checks.findings import ValidationResult as ValidationResult
 from .coders.examples import ExampleDecoder as ExampleDecoder
 from .coders.examples import ExampleEncoder as ExampleEncoder
@@ -65,6 +67,9 @@ from .schemas.files.stored import load_schema as load_schema
 from .tfdv.api.validation_api import update_schema as update_schema
 from .tfdv.api.validation_api import validate_corresponding_slices as validate_corresponding_slices
 from .tfdv.api.validation_api import validate_statistics as validate_statistics
+from .tfdv.skew import get_confusion_count_dataframes as get_confusion_count_dataframes
+from .tfdv.skew import get_match_stats_dataframe as get_match_stats_dataframe
+from .tfdv.skew import get_skew_result_dataframe as get_skew_result_dataframe
 from .tfdv.utils.anomalies_util import load_anomalies_text as load_anomalies_text
 from .tfdv.utils.anomalies_util import write_anomalies_text as write_anomalies_text
 from .tfdv.utils.schema_util import (
@@ -91,6 +96,7 @@ from .tfdv.views import DatasetView as DatasetView
 from .tfdv.views import FeatureView as FeatureView
 from .tfdv.views import get_feature_stats as get_feature_stats
 from .tfdv.views import get_slice_stats as get_slice_stats
+from .transforms.auditing import AuditData as AuditData
 from .transforms.dataspec import InferDataSpec as InferDataSpec
 from .transforms.examples import DecodeExamples as DecodeExamples
 from .transforms.examples import DecodeSequenceExamples as DecodeSequenceExamples
@@ -103,6 +109,7 @@ from .transforms.reading import ReadRecordBatches as ReadRecordBatches
 from .transforms.reading import ReadRecords as ReadRecords
 from .transforms.records import ValidateRecords as ValidateRecords
 from .transforms.sinks import WriteRecords as WriteRecords
+from .transforms.skew import DetectFeatureSkew as DetectFeatureSkew
 from .transforms.statistics import InferSchema as InferSchema
 from .transforms.statistics import (
     MergeDatasetFeatureStatisticsList as MergeDatasetFeatureStatisticsList,

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from ..coders.blocks import Block
 from ..coders.columns import Indices, Strings, Values
+from ..coders.records import Origins
 from ..core.locations import Location
 from ..core.paths import FeaturePath
 from ..core.wording import Value, as_text
@@ -61,20 +62,24 @@ class Violations(Struct, omit_defaults=True):
         return [*self.integers, *map(float, self.reals), *self.strings]
 
     @classmethod
-    def of(cls, in_block: BlockViolations, block: Block, id_path: FeaturePath | None) -> Self:
-        rows = np.unique(in_block.rows)
-        found = cls(
-            at_fault=len(rows),
-            amount=float(
-                len(in_block.rows) if in_block.amounts is None else in_block.amounts.sum()
-            ),
-            among=0 if in_block.among is None else len(in_block.among),
-            tallies={name: len(rows) for name, rows in in_block.tallies.items() if len(rows)},
-        )
-        if origins := block.origins:
+    def at(cls, origins: Origins | None, rows: Indices) -> Self:
+        """The rows are distinct, and in the order of their locations."""
+        found = cls(at_fault=len(rows))
+        if origins:
             counts = np.bincount(origins.file_indices[rows]).tolist()
             found.files = {file: n for file, n in zip(origins.files, counts, strict=False) if n}
             found.locations = [origins[row] for row in rows[:MOST_EXAMPLES]]
+        return found
+
+    @classmethod
+    def of(cls, in_block: BlockViolations, block: Block, id_path: FeaturePath | None) -> Self:
+        rows = np.unique(in_block.rows)
+        found = cls.at(block.origins, rows)
+        found.amount = float(
+            len(in_block.rows) if in_block.amounts is None else in_block.amounts.sum()
+        )
+        found.among = 0 if in_block.among is None else len(in_block.among)
+        found.tallies = {name: len(rows) for name, rows in in_block.tallies.items() if len(rows)}
         if id_path:
             found.ids = _first(filter(None, record_ids(block, id_path, rows)))
         if isinstance(in_block.values, Strings):

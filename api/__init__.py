@@ -5,6 +5,7 @@ from ..core.exports import lazily
 __getattr__, __all__ = lazily(
     __name__,
     {
+        ".auditing": "audit",
         ".batches": "iter_batches",
         ".dataspec": "dataspec_from_columns infer_dataspec",
         ".notebooks": """compare_slices display_anomalies display_schema get_statistics_html

@@ -4,7 +4,7 @@ WORKLOADS ?= .cache/workloads
 TAXI ?= ../shared/data/taxi/examples
 TABLES ?= .cache/tables
 FLIGHTS ?= ../shared/data/days/flights.parquet
-BENCHMARKS ?= versus_tfdv scaling parsing dataspec
+BENCHMARKS ?= versus_tfdv scaling parsing dataspec audit
 PLAIN := .cache/plain
 
 workloads: $(WORKLOADS)/visits

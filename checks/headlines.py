@@ -56,10 +56,24 @@ _HEADLINES = {
         WEIGHTED_FEATURE_NAME_COLLISION DERIVED_FEATURE_BAD_LIFECYCLE DERIVED_FEATURE_INVALID_SOURCE
     """,
     "A broken constraint": "UNKNOWN_TYPE",
+    "A suspected leak": "LABEL_LEAK",
+    "Records without a label": "LABEL_MISSING",
+    "Records without an id": "ID_MISSING",
+    "The same value in every record": "LABEL_CONSTANT FEATURE_CONSTANT",
+    "A rare class": "LABEL_IMBALANCED",
+    "Equal features with different labels": "LABEL_CONFLICT",
+    "Training ids in the test data": "TEST_SHARES_IDS",
+    "Training records in the test data": "TEST_SHARES_RECORDS",
+    "Another distribution in the test data": "TEST_DRIFT",
+    "Categories that training never saw": "TEST_NEW_CATEGORIES",
+    "Other values at serving": "SERVING_SKEW",
+    "A nearly empty feature": "FEATURE_NEARLY_EMPTY",
+    "A copy of another feature": "FEATURE_COPY",
+    "Values with several spellings": "FEATURE_SPELLINGS",
 }
 _BY_KIND = {kind: words for words, kinds in _HEADLINES.items() for kind in kinds.split()}
 
 
 def headline_of(kind: str) -> str:
-    """Our own kinds have plain names, and so need no entry."""
+    """A kind of ours whose name is plain enough needs no entry."""
     return _BY_KIND.get(kind) or kind.replace("_", " ").capitalize()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..core.kinds import Kind
 from ..core.logical_types import LogicalType
 from ..core.paths import FeaturePath
+from ..kernels.splits import take_lists
 
 Indices: TypeAlias = NDArray[np.int64]
 
@@ -168,15 +169,11 @@ class Column:
 
     def take(self, rows: Indices, row_count: int) -> "Column":
         """The given rows, out of `row_count`, in the given order. A row may be taken twice."""
-        levels, wanted, slot_count = [], rows, row_count
+        levels, wanted, slot_count = [], np.ascontiguousarray(rows, np.int64), row_count
         for level in self.levels:
-            firsts = offsets_of(np.bincount(level.slots, minlength=slot_count))
-            starts = firsts[wanted]
-            counts = firsts[wanted + 1] - starts
-            lists = ranges(starts, counts)
-            lengths = level.lengths[lists]
-            levels.append(Level(np.repeat(np.arange(len(wanted)), counts), offsets_of(lengths)))
-            wanted, slot_count = ranges(level.offsets[lists], lengths), level.items
+            slots, offsets, wanted = take_lists(*level, wanted, slot_count)
+            levels.append(Level(slots, offsets))
+            slot_count = level.items
         values = self.values[wanted] if len(self.values) else self.values
         meanings = None if self.meanings is None else self.meanings.take(int64_array(wanted))
         return Column(self.path, self.kind, tuple(levels), values, self.logical_type, meanings)

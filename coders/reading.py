@@ -75,9 +75,14 @@ def each_record(
         raise DataError(f"{found[0].path}: no record starts at {sought} or after it")
 
 
+def patterns_in(data: Any) -> list[PathName]:
+    """The files, folders or globs that the data is; none if it is in memory."""
+    patterns = list(data) if isinstance(data, list | tuple) else [data]
+    return patterns if all(isinstance(each, str | os.PathLike) for each in patterns) else []
+
+
 def blocks_of(data: Data, options: ReadOptions, selection: Selection) -> Iterator[Block]:
-    patterns: Any = data if isinstance(data, list | tuple) else [data]
-    if patterns and all(isinstance(pattern, str | os.PathLike) for pattern in patterns):
+    if patterns := patterns_in(data):
         return read_blocks(patterns, require(options, ReadOptions), selection)
     if options != ReadOptions():
         raise OptionError("read_options are for files, and this data is in memory")

@@ -19,6 +19,7 @@ class Spilled(NamedTuple):
     path: str
     start: int
     size: int
+    is_deflated: bool
 
 
 Parcel: TypeAlias = bytes | Spilled
@@ -34,18 +35,21 @@ def unpack(parcel: Parcel) -> Any:
     if isinstance(parcel, Spilled):
         with files.reading(parcel.path) as stream:
             stream.seek(parcel.start)
-            parcel = stream.read(parcel.size)
+            content = stream.read(parcel.size)
+        return unpack(content) if parcel.is_deflated else pickle.loads(content)
     return pickle.loads(isal_zlib.decompress(parcel))
 
 
-def spill(folder: str, values: Iterable[tuple[K, Any]]) -> list[tuple[K, Spilled]]:
+def spill(
+    folder: str, values: Iterable[tuple[K, Any]], *, deflate: bool = True
+) -> list[tuple[K, Spilled]]:
     """Write labelled values to one new file, and give each label with its value's place."""
     path, places = files.join(folder, f"spill-{uuid.uuid4().hex}"), []
     with files.writing_to(path), files.create(path) as stream:
         start = 0
         for label, value in values:
-            packed = pack(value)
+            packed = pack(value) if deflate else pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
             stream.write(packed)
-            places.append((label, Spilled(path, start, len(packed))))
+            places.append((label, Spilled(path, start, len(packed), deflate)))
             start += len(packed)
     return places

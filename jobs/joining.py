@@ -10,6 +10,9 @@ from ..joins.routing import Chunk, Portion, Router, portions
 from .job import Collected, Collector
 from .keys import Key
 
+# More would spare some partitions from being dealt again, but each costs time for every column.
+_PARTITIONS_FOR_A_TASK = 2
+
 
 class Join(Collector):
     """A subclass says which records to hash, and how to compare those that meet.
@@ -33,7 +36,7 @@ class Join(Collector):
         return key
 
     def start(self, tasks: int) -> None:
-        self._router = Router(tasks, self._staging)
+        self._router = Router(_PARTITIONS_FOR_A_TASK * tasks, self._staging)
 
     def add(self, key: Key, checked: Any) -> Iterable[Collected]:
         for tag, records in self.hashed(key, checked):

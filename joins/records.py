@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -48,6 +48,9 @@ class HashedRecords:
             [_concat_columns(*zip(*columns, strict=True)) for columns in alike.values()],
         )
 
+    def __reduce__(self) -> tuple:
+        return _restored, (self.hashes, self.origins, list(map(_squeezed, self.columns)))
+
     def __len__(self) -> int:
         return len(self.hashes)
 
@@ -61,7 +64,7 @@ class HashedRecords:
 
     def slice(self, first: int, end: int) -> Self:
         """As `take`, but its cost follows the slice and not the whole."""
-        columns = (_slice_column(column, first, end) for column in self.columns)
+        columns = (column.slice(first, end) for column in self.columns)
         present = [column for column in columns if len(column.rows)]
         return type(self)(self.hashes[first:end], self._origins_at(np.arange(first, end)), present)
 
@@ -110,15 +113,41 @@ def _concat_values(parts: list[Values]) -> Values:
     return np.concatenate([np.asarray(part) for part in parts])
 
 
-def _slice_column(column: Column, first: int, end: int) -> Column:
-    part = column.slice(first, end)
-    if part.meanings is not None:  # A slice of an Arrow array is pickled with all of the array.
-        part.meanings = pa.concat_arrays([part.meanings])
-    return part
+def _squeezed(column: Column) -> tuple:
+    """Slots and offsets are most of a column's bytes. As steps, they take one each as a rule."""
+    levels = [(_steps(slots), _steps(offsets)) for slots, offsets in column.levels]
+    values: Any = column.values
+    if isinstance(values, Strings):
+        values = _steps(values.offsets), values.data
+    # A slice of an Arrow array is pickled with all of the array, unless it is copied.
+    meanings = None if column.meanings is None else pa.concat_arrays([column.meanings])
+    return column.path, column.kind, levels, values, column.logical_type, meanings
+
+
+def _steps(ascending: Indices) -> bytes | np.ndarray:
+    steps = ascending.copy()
+    steps[1:] -= ascending[:-1]
+    return steps.astype(np.uint8).tobytes() if steps.max(initial=0) < 256 else steps
+
+
+def _restored(hashes: Hashes, origins: Origins | None, squeezed: list[tuple]) -> HashedRecords:
+    def summed(steps: bytes | np.ndarray) -> Indices:
+        array = np.frombuffer(steps, np.uint8) if isinstance(steps, bytes) else steps
+        return array.cumsum(dtype=np.int64)
+
+    columns = []
+    for path, kind, levels, values, *meaning in squeezed:
+        if isinstance(values, tuple):
+            values = Strings(summed(values[0]), values[1])
+        levels = tuple(Level(*map(summed, level)) for level in levels)
+        columns.append(Column(path, kind, levels, values, *meaning))
+    return HashedRecords(hashes, origins, columns)
 
 
 def _column_bytes(column: Column) -> int:
     values = column.values
-    arrays = [values.offsets, values.data] if isinstance(values, Strings) else [values]
+    arrays: list[np.ndarray] = (
+        [values.offsets, values.data] if isinstance(values, Strings) else [values]
+    )
     arrays += [array for level in column.levels for array in level]
     return sum(array.nbytes for array in arrays)

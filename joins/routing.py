@@ -12,7 +12,7 @@ from ..core.parcels import Spilled, spill, unpack
 from .records import HashedRecords
 
 BUFFER_BYTES = 16 << 20  # What a router holds before it spills.
-PORTION_BYTES = 64 << 20  # What is joined at once. The work takes a few times as much.
+PORTION_BYTES = 80 << 20  # What is joined at once. The work takes a few times as much.
 
 _MOST_PARTITIONS = 256
 _MOST_ROUNDS = 4  # Each round of dealing goes by another 16 bits of the hash.
@@ -75,8 +75,9 @@ class Router:
 
 
 def _spill(chunks: Iterable[tuple[int, Chunk]], staging: str) -> Iterator[tuple[int, Chunk]]:
+    """Not deflated: hashes do not shrink, and the attempt costs more than the rest of a join."""
     labelled = (((number, chunk.tag, chunk.nbytes), chunk.content) for number, chunk in chunks)
-    for (number, tag, nbytes), place in spill(staging, labelled):
+    for (number, tag, nbytes), place in spill(staging, labelled, deflate=False):
         yield number, Chunk(tag, nbytes, place)
 
 

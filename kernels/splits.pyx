@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from .memory cimport INT64, Array, Vector, borrow_as, hand_over, room
+from .memory cimport INT64, Array, Vector, borrow_as, hand_over, push, release, room
 
 
 def first_not_of_length(splits, among, int64_t length):
@@ -47,3 +47,57 @@ def index_items(splits, outer, int64_t rank):
         prefix += rank
     indices.size = size
     return hand_over(&indices, INT64), longest
+
+
+def take_lists(slots, offsets, wanted, int64_t slot_count):
+    """The lists in the wanted slots, in that order: their new slots and offsets, and their items.
+
+    The slots ascend, and each is below `slot_count`.
+    """
+    cdef Array old_slots = borrow_as(slots, INT64), old_offsets = borrow_as(offsets, INT64)
+    cdef Array chosen = borrow_as(wanted, INT64)
+    if old_offsets.length != old_slots.length + 1 or not 0 <= slot_count < 1LL << 48:
+        raise ValueError("there must be an offset for each list, and one more")
+    cdef Vector firsts = Vector(NULL, 0, 0)
+    cdef Vector[3] taken
+    cdef int i
+    for i in range(3):
+        taken[i] = firsts
+    try:
+        with nogil:
+            index_slots(old_slots, slot_count, <int64_t*>room(&firsts, 8 * (slot_count + 1)))
+            gather_lists(<int64_t*>firsts.data, slot_count, old_offsets, chosen, taken)
+        return hand_over(taken, INT64), hand_over(taken + 1, INT64), hand_over(taken + 2, INT64)
+    finally:
+        release(&firsts)
+        for i in range(3):
+            release(&taken[i])
+
+
+cdef void index_slots(Array slots, int64_t slot_count, int64_t* firsts) noexcept nogil:
+    """For each slot, and for the end, the first list that is in it or after it."""
+    cdef int64_t slot, i = 0
+    for slot in range(slot_count + 1):
+        while i < slots.length and (<const int64_t*>slots.data)[i] < slot:
+            i += 1
+        firsts[slot] = i
+
+
+cdef int gather_lists(
+    const int64_t* firsts, int64_t slot_count, Array offsets, Array wanted, Vector* taken
+) except -1 nogil:
+    cdef const int64_t* bounds = <const int64_t*>offsets.data
+    cdef int64_t place, slot, i, item
+    for i in range(3):
+        room(&taken[i], 8 * (wanted.length + 1))
+    push(&taken[1], 0)
+    for place in range(wanted.length):
+        slot = (<const int64_t*>wanted.data)[place]
+        if not 0 <= slot < slot_count:
+            raise IndexError("a wanted row is not there")
+        for i in range(firsts[slot], firsts[slot + 1]):
+            for item in range(bounds[i], bounds[i + 1]):
+                push(&taken[2], item)
+            push(&taken[0], place)
+            push(&taken[1], taken[2].size // 8)
+    return 0

@@ -80,6 +80,12 @@ class Arguments:
         }
         return options(**given | more)
 
+    def only(self, kinds: Iterable[type]) -> "Arguments":
+        """Without what a config file holds for other commands."""
+        names = {name for kind in kinds for name in plain_types(kind)}
+        values = {name: value for name, value in self.values.items() if name in names}
+        return dataclasses.replace(self, values=values)
+
 
 def _typed(name: str, value: Any, type_: Any) -> Any:
     if _container(type_) and isinstance(value, str):

@@ -35,6 +35,7 @@ COMMANDS = (
     "validate",
     "learn",
     "history",
+    "audit",
     "head",
     "schema",
     "merge",

@@ -62,7 +62,7 @@ def new_run(
 
 def run_job(run: Run, given: Arguments, job: Job | None = None) -> int:
     """Run the job that publishes the run's results: by default, a profile or a validation."""
-    keep_apart(run.inputs, run.output, MANIFEST, *own_files(run.output))
+    keep_apart([*run.inputs, *run.compared], run.output, MANIFEST, *own_files(run.output))
     finished = finish_job(run, given, job or results_job(run))
     return show_outcomes(given, Outcome.of(run)) if finished else 0
 

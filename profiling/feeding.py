@@ -1,6 +1,7 @@
 """A block's columns into the accumulators of their features."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..accumulators.accumulator import EVERYTHING, Group, Subject
 from ..accumulators.facts import Totals
 from ..accumulators.features import STATISTICS
 from ..accumulators.generators import Generated
+from ..accumulators.lift import Lift, LiftFeatures
 from ..accumulators.state import State
 from ..coders.arrow.dense import listed_batch
 from ..coders.blocks import Block
@@ -52,6 +54,8 @@ class Feeder:
             self._add_columns(state, block, weights, parts)
         if self._options.generators:
             self._add_batches(state, listed_batch(block), parts)
+        if self._options.label_feature:
+            self._add_lift(state, block, weights, parts)
 
     def _add_columns(
         self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[SliceRows]
@@ -104,6 +108,23 @@ class Feeder:
             started = (statistic.start(subject, self._options) for statistic in STATISTICS)
             group = state.groups[subject] = {s.section: s for s in started if s is not None}
         return group
+
+    @cached_property
+    def _lift_features(self) -> LiftFeatures:
+        """Not made earlier, since a transform first checks options that have no schema yet."""
+        return LiftFeatures.of(str(self._options.label_feature), SchemaIndex(self._options.schema))
+
+    def _add_lift(
+        self, state: State, block: Block, weights: dict[str, np.ndarray], parts: list[SliceRows]
+    ) -> None:
+        features = self._lift_features
+        weight = state.settings.weight_of(features.label)
+        for name, first, end in parts:
+            part = block if end - first == block.rows else block.take(np.arange(first, end))
+            state.get(Subject(name), Lift).add(part, features, np.ones(part.rows))
+            if weight:
+                weighted = state.get(Subject(name, weighted=True), Lift)
+                weighted.add(part, features, weights[weight][first:end])
 
     def _add_batches(self, state: State, batch: pa.RecordBatch, parts: list[SliceRows]) -> None:
         generators = self._options.generators or ()

@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import structs
 
+from ..checks.audit import Audit
 from ..checks.findings import Drift, Finding, Move, ValidationResult
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
-from ..core.paths import FeaturePath, lineage
+from ..core.paths import FeaturePath, as_path, lineage, paths_meant
 from ..summaries.summary import Summary
 
 HIDDEN = "(hidden)"
@@ -29,6 +30,7 @@ def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> Validat
         findings=[renamed(_finding(finding, privacy)) for finding in result.findings],
         not_run=[renamed(skipped) for skipped in result.not_run],
         drift=[renamed(_drift(drift, privacy)) for drift in result.drift],
+        audit=result.audit and _audit(result.audit, privacy),
     )
 
 
@@ -82,3 +84,11 @@ def _drift(drift: Drift, privacy: Privacy) -> Drift:
     if not privacy.hides(drift.path):
         return drift
     return structs.replace(drift, moves=[Move(HIDDEN, m.baseline, m.current) for m in drift.moves])
+
+
+def _audit(audit: Audit, privacy: Privacy) -> Audit:
+    label = audit.label
+    if label is None or not any(map(privacy.hides, paths_meant(as_path(label.name)))):
+        return audit
+    classes = [(HIDDEN, records) for _, records in label.classes]
+    return structs.replace(audit, label=structs.replace(label, classes=classes, quartiles=[]))

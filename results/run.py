@@ -1,5 +1,6 @@
 """What a command was asked to do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -19,6 +20,7 @@ class Run:
     validation: ValidationOptions | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
     schema_file: str | None = None  # Where `options.schema` was read from.
+    compared: Sequence[str] = ()  # More inputs: an audit's test and serving data.
     id: str = field(default_factory=new_run_id)
 
     @property
@@ -31,4 +33,9 @@ class Run:
         """All that workers must be able to reach: the inputs, the baselines and vocabularies."""
         asked = self.validation or ValidationOptions()
         baselines = chain(asked.previous or (), asked.serving or (), asked.previous_version or ())
-        return [*self.inputs, *baselines, *map(str, (self.options.vocab_paths or {}).values())]
+        return [
+            *self.inputs,
+            *self.compared,
+            *baselines,
+            *map(str, (self.options.vocab_paths or {}).values()),
+        ]

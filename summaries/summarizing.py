@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from msgspec import structs
+from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 
 from ..accumulators.accumulator import EVERYTHING, Group, Subject, group_slice
 from ..accumulators.facts import Totals
@@ -13,6 +14,7 @@ from ..accumulators.features.semantic_domains import SemanticDomains
 from ..accumulators.features.shape import Shape
 from ..accumulators.features.strings import TextLengths
 from ..accumulators.generators import Generated
+from ..accumulators.lift import Lift
 from ..accumulators.logical_types import LogicalTypes, Sighting
 from ..accumulators.record_sample import RecordSample
 from ..accumulators.state import State
@@ -29,6 +31,7 @@ from ..core.wording import count
 from .feature import FeatureSummary, Form, Variant
 from .logical_types import common_type
 from .messages.importing import add_message
+from .messages.lift import write_lift
 from .summary import Summary
 from .values import levels_of, numbers_of, text_of
 from .widening import widened
@@ -126,9 +129,8 @@ class _Summarizer:
         )
         for path, (main, form) in self.forms.items():
             summary.features[path] = self._feature(main._replace(slice=name), form)
-        generated = self.groups.get(Subject(name), {}).get(Generated.section)
-        if generated and self.options.generators:
-            add_message(summary, generated.output(self.options.generators))
+        if message := self._message(name):
+            add_message(summary, message)
         return summary
 
     def group(self, fingerprint: str, name: str) -> Summary:
@@ -149,6 +151,17 @@ class _Summarizer:
             checked={path: self._violations(slice_, path) for path in checked},
             settings=self.settings,
         )
+
+    def _message(self, name: str) -> DatasetFeatureStatistics | None:
+        """What has no form but TFDV's: the output of users' generators, and lift."""
+        group, message = self.groups.get(Subject(name), {}), None
+        if Generated.section in group and self.options.generators:
+            message = group[Generated.section].output(self.options.generators)
+        if Lift.section in group:
+            weighted = self.groups.get(Subject(name, weighted=True), {}).get(Lift.section)
+            message = message or DatasetFeatureStatistics()
+            write_lift(message, group[Lift.section], weighted)
+        return message
 
     def _feature(self, main: Subject, form: Form) -> FeatureSummary:
         readings = self.readings.get((main.slice, main.path), {})

@@ -12,9 +12,11 @@ __getattr__, __all__ = lazily(
         "..core": "FeaturePath StatsOptions",
         "..pipelines": "generate_statistics_from_csv generate_statistics_from_tfrecord",
         "..results": "load_statistics",
-        "..transforms": """GenerateStatistics MergeDatasetFeatureStatisticsList
+        "..transforms": """DetectFeatureSkew GenerateStatistics MergeDatasetFeatureStatisticsList
             WriteStatisticsToBinaryFile WriteStatisticsToTFRecord""",
         ".api.validation_api": "update_schema validate_corresponding_slices validate_statistics",
+        ".skew": """get_confusion_count_dataframes get_match_stats_dataframe
+            get_skew_result_dataframe""",
         ".utils.anomalies_util": "load_anomalies_text write_anomalies_text",
         ".utils.schema_util": """generate_dummy_schema_with_paths get_domain get_feature
             load_schema_text set_domain write_schema_text""",

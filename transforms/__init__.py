@@ -5,12 +5,14 @@ from ..core.exports import lazily
 __getattr__, __all__ = lazily(
     __name__,
     {
+        ".auditing": "AuditData",
         ".dataspec": "InferDataSpec",
         ".examples": "DecodeExamples DecodeSequenceExamples EncodeExamples EncodeSequenceExamples",
         ".profiling": "ComputeProfile GenerateStatistics ProfileCombineFn",
         ".reading": "ReadRecordBatches ReadRecords",
         ".records": "ValidateRecords",
         ".sinks": "WriteRecords",
+        ".skew": "DetectFeatureSkew",
         ".statistics": "InferSchema MergeDatasetFeatureStatisticsList ValidateStatistics",
         ".tensors": "ToTensors",
         ".writing": """WriteAnomalies WriteProfile WriteSchema WriteStatisticsToBinaryFile

@@ -79,11 +79,13 @@ class Transform(beam.PTransform):
 def _refusing_dask(expand: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(expand)
     def checked(self: Transform, inputs: Any) -> Any:
-        if isinstance(inputs, beam.pvalue.PValue) and is_on_dask(inputs.pipeline):
+        _, given = self._extract_input_pvalues(inputs)  # They may come in a tuple or a dict.
+        first = next(iter(given.values()), inputs)
+        if isinstance(first, beam.pvalue.PValue) and is_on_dask(first.pipeline):
             name = type(self).__name__
             if not self._suits_dask:
                 raise OptionError(f"{name} needs more of Beam than DaskRunner has")
-            if self._lenient or not inputs.windowing.is_default():
+            if self._lenient or not first.windowing.is_default():
                 raise OptionError(f"on DaskRunner, {name} cannot have windows or an error handler")
         return expand(self, inputs)
 

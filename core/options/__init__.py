@@ -1,5 +1,6 @@
 """Options. Each is declared once, and so becomes an argument, a flag and a config key."""
 
+from .audit import AuditOptions
 from .display import Display, Privacy
 from .gate import Rule
 from .history import HistoryOptions
@@ -9,6 +10,7 @@ from .validation import ValidationOptions
 
 __all__ = [
     "MAX_FEATURES",
+    "AuditOptions",
     "Display",
     "HistoryOptions",
     "Privacy",

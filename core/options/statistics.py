@@ -18,7 +18,6 @@ RANK_ERROR = 0.005
 
 # Each option of TFDV's that has no counterpart, with its default and the reason.
 _UNSUPPORTED = {
-    "label_feature": (None, "lift is not computed; slice by the label instead"),
     "experimental_slice_sqls": (None, "there is no SQL engine; use slices or slice_functions"),
     "slicing_config": (None, "it is a message of tfx_bsl's; use slices or slice_functions"),
     "experimental_result_partitions": (1, "statistics are written as one message"),

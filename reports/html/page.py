@@ -9,6 +9,7 @@ from typing import Any, Literal
 from msgspec import structs
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
+from ...checks.audit import FEATURE_KINDS
 from ...checks.baselines import Baseline
 from ...checks.drift import compare
 from ...checks.findings import Drift, ValidationResult
@@ -16,6 +17,7 @@ from ...core.options import Privacy
 from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex
 from ...summaries.summary import Summary
+from ..audit import counts_of
 from ..hiding import hidden, slice_aliases
 from ..records import head_command
 from .features import FeatureView, name_of
@@ -68,6 +70,9 @@ class Report:
                 self._slice(name, label, views) | remarks[label] for name, label in labels.items()
             ],
             name_of=name_of,
+            numbers_by_name={".".join(path): number for path, number in feature_numbers.items()},
+            audit_counts=counts_of,
+            feature_kinds=FEATURE_KINDS,
             head_command=lambda at: shlex.join(["beamgauge", *head_command(at, self.read_flags)]),
         )
 

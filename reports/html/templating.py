@@ -59,7 +59,7 @@ def _inlined(*names: str) -> tuple[Markup, str]:
 
 
 def render(template: str, **context: Any) -> str:
-    style, style_hash = _inlined("page.css", "findings.css", "features.css")
+    style, style_hash = _inlined("page.css", "findings.css", "features.css", "audit.css")
     script, script_hash = _inlined("elements.js", "charts.js", "features.js", "drift.js", "page.js")
     policy = (
         f"default-src 'none'; style-src '{style_hash}'; script-src '{script_hash}'; "

@@ -8,6 +8,7 @@ from ...checks.findings import Drift, Finding, Unwatched, ValidationResult
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing, percent
 from ..records import head_command
+from .audit import audit_lines
 from .screen import Line
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold"}
@@ -28,6 +29,8 @@ def verdict_line(result: ValidationResult, passed: bool) -> Line:
 
 
 def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> Iterator[Line]:
+    if result.audit:
+        yield from audit_lines(result.audit, result.records)
     for finding in result.findings[:_MOST_FINDINGS]:
         yield []
         yield from _finding_lines(finding)

@@ -15,6 +15,9 @@ from ...api.notebooks import visualize_statistics as visualize_statistics
 from ...core.errors import require
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
+from ..skew import get_confusion_count_dataframes as get_confusion_count_dataframes
+from ..skew import get_match_stats_dataframe as get_match_stats_dataframe
+from ..skew import get_skew_result_dataframe as get_skew_result_dataframe
 
 if TYPE_CHECKING:
     import pandas as pd

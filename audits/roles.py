@@ -1,0 +1,66 @@
+"""Which data set is which in an audit, and which columns are the id, the label and the features."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..coders.columns import Column, Strings
+from ..coders.logical.values import as_numbers
+from ..core.options import AuditOptions
+from ..core.paths import FeaturePath, as_path, lineage, paths_meant
+from ..kernels.frequencies import LONGEST_WHOLE, counted_form
+
+TRAIN, TEST, SERVING = "training", "test", "serving"
+
+Role: TypeAlias = Literal["id", "label", "ignored", "feature"]
+
+
+class ColumnsByRole(NamedTuple):
+    id: list[Column]
+    label: list[Column]
+    features: list[Column]
+
+
+class Roles:
+    """The role of a struct is also that of its children."""
+
+    def __init__(self, options: AuditOptions) -> None:
+        names: dict[Role, list[str]] = {
+            "ignored": options.ignore or [],
+            "id": options.id or [],
+            "label": [options.label] if options.label else [],
+        }
+        self._roles = {
+            path: role
+            for role, named in names.items()
+            for name in named
+            for path in paths_meant(as_path(name))
+        }
+
+    def of(self, path: FeaturePath) -> Role:
+        if path not in self._roles:
+            inherited = (self._roles[step] for step in lineage(path)[::-1] if step in self._roles)
+            self._roles[path] = next(inherited, "feature")
+        return self._roles[path]
+
+    def split(self, columns: Iterable[Column]) -> ColumnsByRole:
+        found: dict[Role, list[Column]] = {"id": [], "label": [], "ignored": [], "feature": []}
+        for column in columns:
+            found[self.of(column.path)].append(column)
+        return ColumnsByRole(found["id"], found["label"], found["feature"])
+
+
+def name_of(path: FeaturePath) -> str:
+    """As an option names the feature."""
+    return ".".join(path)
+
+
+def portable(column: Column) -> Column:
+    """The column as it is kept or sent: times as numbers, and long strings cut, with their hash."""
+    if column.meanings is not None and not column.meanings.null_count:
+        column = as_numbers(column)
+    values = column.values
+    if isinstance(values, Strings) and np.diff(values.offsets).max(initial=0) > LONGEST_WHOLE:
+        return column.replace(values=Strings.of(list(map(counted_form, values.tolist()))))
+    return column

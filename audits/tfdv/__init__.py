@@ -1,0 +1,1 @@
+"""TFDV's form of paired skew, on the same join."""

@@ -1,0 +1,47 @@
+"""The job of `audit`: one pass over all its data sets, and then a worker publishes the results."""
+
+from dataclasses import replace
+from functools import partial
+
+from ..audits.content import Content, Preview
+from ..audits.job import Audited, Auditor
+from ..audits.roles import SERVING, TEST, TRAIN
+from ..checks.baselines import Baseline
+from ..coders.reading import each_record
+from ..core.options import AuditOptions, ReadOptions, ValidationOptions
+from ..core.wording import listing
+from ..jobs.planning import Source
+from ..reports.hiding import require_known
+from ..results.results import Results
+from ..results.run import Run
+from .arguments import Arguments
+from .paths import Inputs
+from .running import new_run, run_job
+
+
+def run_audit(given: Arguments, test: list[str] | None, serving: list[str] | None) -> int:
+    patterns = {TRAIN: given.get(Inputs).required(), TEST: test, SERVING: serving}
+    sides = {side: found for side, found in patterns.items() if found}
+    gate = given.get(ValidationOptions)
+    run = new_run("audit", sides[TRAIN], given, gate)
+    run = replace(run, compared=[*(test or ()), *(serving or ())])
+    auditor = Auditor(given.get(AuditOptions), list(sides), run.options, gate.rules or ())
+    content = None
+    if test:
+        content = Content(_preview(run.inputs, run.reading), _preview(test, run.reading))
+    sources = [Source(found, run.reading, side) for side, found in sides.items()]
+    publish = partial(_publish, run, listing(test or (), 3))
+    return run_job(run, given, auditor.job(content, run.staging, publish, sources))
+
+
+def _preview(patterns: list[str], options: ReadOptions) -> Preview:
+    block, _ = next(each_record(patterns, options), (None, 0))
+    return Preview.of(block)
+
+
+def _publish(run: Run, test_name: str, audited: Audited) -> None:
+    evidence = audited.evidence
+    summaries = [side.summary for side in evidence.sides]
+    require_known(run.privacy, {path for summary in summaries for path in summary.features})
+    baselines = [Baseline(evidence.test.summary, name=test_name)] if evidence.test else []
+    Results(run, audited.state, evidence.train.summary, audited.result, baselines).publish()
