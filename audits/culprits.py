@@ -1,6 +1,5 @@
 """Records at fault: how many there are, where, and what the first of them hold."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -9,7 +8,6 @@ from ..accumulators.violations import MOST_EXAMPLES, Violations
 from ..coders.columns import Column, Indices
 from ..core.locations import Location
 from ..core.logical_types import show_value
-from ..core.paths import FeaturePath
 from ..core.wording import as_text, cut, listing
 from ..joins.records import HashedRecords
 
@@ -33,14 +31,14 @@ class Culprits:
         cls,
         records: HashedRecords,
         rows: Indices,
-        id_columns: Sequence[Column] = (),
+        id_parts: Sequence[Sequence[Column]] = (),
         values: Sequence[str] = (),
     ) -> Self:
         """The rows are in the order of their locations. `values` tell of the first of them."""
         if not len(rows):
             return cls()
         violations = Violations.at(records.origins, rows)
-        ids = _ids(id_columns, rows[:MOST_EXAMPLES])
+        ids = _ids(id_parts, rows[:MOST_EXAMPLES])
         places = violations.locations or [_NOWHERE] * len(ids)
         return cls(violations, list(map(Example, places, ids, values or [""] * len(ids))))
 
@@ -57,11 +55,7 @@ def shown_values(columns: Sequence[Column], rows: Indices) -> list[str]:
     return [_as_list(_values_at(columns, row, quoted=True)) for row in rows.tolist()]
 
 
-def _ids(columns: Sequence[Column], rows: Indices) -> list[str]:
-    by_path: dict[FeaturePath, list[Column]] = defaultdict(list)
-    for column in columns:
-        by_path[column.path].append(column)
-    parts = [by_path[path] for path in sorted(by_path)]
+def _ids(parts: Sequence[Sequence[Column]], rows: Indices) -> list[str]:
     return [
         "/".join(value for part in parts for value in _values_at(part, row, quoted=False))
         for row in rows.tolist()

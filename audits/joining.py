@@ -102,7 +102,7 @@ class AuditJoin(Join):
         return index
 
     def _culprits(self, records: HashedRecords, rows: np.ndarray) -> Culprits:
-        return Culprits.of(records, rows, self._roles.split(records.columns).id)
+        return Culprits.of(records, rows, self._roles.id_parts(records.columns))
 
     def _compare_labels(self, portion: Portion, found: Joined) -> None:
         index = self._index(portion, _FEATURES, repeats := Culprits())

@@ -1,6 +1,6 @@
 """Which data set is which in an audit, and which columns are the id, the label and the features."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -31,6 +31,7 @@ class Roles:
             "id": options.id or [],
             "label": [options.label] if options.label else [],
         }
+        self._id_paths = [set(paths_meant(as_path(name))) for name in names["id"]]
         self._roles = {
             path: role
             for role, named in names.items()
@@ -43,6 +44,13 @@ class Roles:
             inherited = (self._roles[step] for step in lineage(path)[::-1] if step in self._roles)
             self._roles[path] = next(inherited, "feature")
         return self._roles[path]
+
+    def id_parts(self, columns: Sequence[Column]) -> list[list[Column]]:
+        """The columns of each feature of the id, in the order in which they were named."""
+        return [
+            [column for column in columns if not paths.isdisjoint(lineage(column.path))]
+            for paths in self._id_paths
+        ]
 
     def split(self, columns: Iterable[Column]) -> ColumnsByRole:
         found: dict[Role, list[Column]] = {"id": [], "label": [], "ignored": [], "feature": []}

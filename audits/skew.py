@@ -35,7 +35,7 @@ def skew_of(
 ) -> Iterator[tuple[FeaturePath, FeatureSkew]]:
     """For each feature that differs in any pair."""
     in_training, at_serving = train.as_block().by_path, serving.as_block().by_path
-    ids = roles.split(serving.columns).id
+    ids = roles.id_parts(serving.columns)
     for path in in_training.keys() | at_serving.keys():
         if roles.of(path) == "id":
             continue
@@ -53,7 +53,7 @@ def skew_of(
             continue
         first = differ[:MOST_EXAMPLES]
         values = map(
-            "{} in training, {} at serving".format,
+            "{} → {}".format,
             shown_values(trained, pairs.indexed_rows[first]),
             shown_values(served, pairs.rows[first]),
         )

@@ -45,7 +45,7 @@ class Side:
             records=len(culprits),
             out_of=self.summary.records,
             ids=list(dict.fromkeys(each.id for each in culprits.examples if each.id)),
-            values=[each.values for each in culprits.examples if each.values],
+            values=list(dict.fromkeys(each.values for each in culprits.examples if each.values)),
             **whereabouts(culprits.violations),
             **fields,
         )

@@ -109,7 +109,7 @@ def test_skew_has_counts_examples_and_a_tolerance(train):
     found = bg.audit(train, label="y", id="id", serving=serving)
     assert (found.matched, found.skew, found.skew["signal"]) == (1000, {"city": 4, "token": 2}, 0)
     city, token = found.failures
-    assert city.values[0] == f"{train.city[3]!r} in training, 'Oslo ' at serving"
+    assert city.values[0] == f"{train.city[3]!r} → 'Oslo '"
     assert (city.ids[0], city.locations[0].position, city.out_of) == ("3", 3, 1000)
     assert token.seen == "no value at serving"
     assert [each.path for each in found.unwatched] == [("latency",)]

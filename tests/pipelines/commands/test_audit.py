@@ -63,7 +63,7 @@ def test_hidden_values_are_in_no_shared_output(cli, sides, tmp_path):
         *((tmp_path / "out" / n).read_text() for n in ("report.html", "anomalies.json")),
     ):
         assert "LABEL_LEAK" in text
-        assert not [value for value in ("b>yes", "b&gt;yes", "u147", "1.5 at") if value in text]
+        assert not [value for value in ("b>yes", "b&gt;yes", "u147", "→ 1.5") if value in text]
 
 
 def test_a_config_gives_rules_and_cannot_sample_the_counts(cli, sides, tmp_path):
