@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from ..coders.blocks import Block
+from ..coders.formats.lakes import find_inputs
 from ..core.parcels import Parcel, pack, spill, unpack
 from ..core.progress import Reporter
 from .aggregating import Aggregator, PartialStates, merged
@@ -64,6 +65,10 @@ class Job:
     collectors: Mapping[str, Callable[[], Collector]] = field(default_factory=dict)
     staging: str | None = None
     afterwards: Sequence[Stage] = ()  # The first takes what `conclude` gives.
+
+    def stored_bytes(self) -> int:
+        """The size of the input, for which its files are listed."""
+        return sum(file.size for source in self.sources for file in find_inputs(source.patterns))
 
     def start(self) -> list[Addressed]:
         return planning_start(self.sources, self.aggregator.selection)

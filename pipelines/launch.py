@@ -9,17 +9,20 @@ import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+from ..core import files
 from ..core.errors import BeamgaugeError, OptionError
-from .runners import RunOptions, flink
+from .runners import RunOptions
 from .runners.packaging import stage_on_workers
 
 if TYPE_CHECKING:
     from ..jobs.job import Job
 
+# Up to here, starting Beam would take about as long as the work itself, or longer.
+SMALL_INPUT_BYTES = 1 << 30
 # With these Beam writes the job out or drops it, and then reports that it is done.
 _SUBMIT_NOTHING = "dry_run", "template_location", "output_executable_path"
 _STEP = re.compile(r" \[while running .*\]$", re.MULTILINE)
@@ -32,8 +35,13 @@ def configure_filesystems(run: RunOptions, beam_flags: list[str]) -> None:
         _import_beam().io.filesystems.FileSystems.set_options(run.pipeline_options(beam_flags))
 
 
-def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Iterable[str]) -> bool:
+def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Sequence[str]) -> bool:
     """Run a job whose workers use `paths`. Gives whether there are results."""
+    asks_for_beam = run.runner or run.beam or beam_flags or any(map(files.is_url, paths))
+    if not asks_for_beam and job.stored_bytes() <= SMALL_INPUT_BYTES:
+        with _stoppable():
+            job.run_in_threads(run.threads)
+        return True
     _import_beam()
     return launch_with_options(job, run, run.pipeline_options(beam_flags, paths))
 
@@ -117,6 +125,8 @@ def _named(options: Any) -> dict[str, Any]:
 
 def _cancel(job: Any, run: RunOptions, settings: dict[str, Any], began: float) -> str:
     """Cancel the job, and say what is known to have come of that."""
+    from .runners import flink  # Its HTTP client is slow to import.
+
     master, name = settings["flink_master"], settings["job_name"]
     if run.engine in ("flink", "portable") and flink.is_cluster(master):
         if not flink.cancel(master, name, began):

@@ -23,7 +23,9 @@ def usable_cores() -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    runner: str = option("DirectRunner", "a Beam runner; Beam's own flags pass through", "NAME")
+    runner: str | None = option(
+        None, "a Beam runner (default: threads here); Beam's own flags pass through", "NAME"
+    )
     workers: Positive | None = option(
         None, "threads of a local run, or processes of a local Dask (default: the cores)", "N"
     )
@@ -40,7 +42,11 @@ class RunOptions:
     @property
     def engine(self) -> str:
         """The runner in its shortest spelling: Beam takes `FlinkRunner` and `flink` alike."""
-        return self.runner.lower().rpartition(".")[2].removesuffix("runner")
+        return (self.runner or "direct").lower().rpartition(".")[2].removesuffix("runner")
+
+    @property
+    def threads(self) -> int:
+        return self.workers or usable_cores()
 
     @property
     def is_local(self) -> bool:
@@ -112,7 +118,7 @@ class RunOptions:
     def _defaults(self, chosen: dict[str, Any]) -> dict[str, Any]:
         if self.is_local:
             # The DirectRunner would download Prism. This one runs threads, and opens no port.
-            return {"runner": "FnApiRunner", "direct_num_workers": self.workers or usable_cores()}
+            return {"runner": "FnApiRunner", "direct_num_workers": self.threads}
         defaults: dict[str, Any] = {"runner": self.runner, "save_main_session": False}
         if self.engine == "prism":  # There it limits the whole job, not one request.
             defaults["job_server_timeout"] = _YEAR_IN_SECONDS

@@ -16,6 +16,7 @@ from beamgauge.coders.formats.tfrecord import read_records
 from beamgauge.results.folder import ResultsFolder
 from support.records import example, frames
 
+THROUGH_BEAM = "--runner=DirectRunner"
 SCHEMA = 'feature { name: "n" type: INT int_domain { min: 100 } }'
 ROUNDS = int(os.environ.get("KILLS", 6))  # For each job and signal.
 
@@ -69,7 +70,7 @@ def job(request, tmp_path_factory):
     (root / "schema").write_text(SCHEMA)
     flags = {
         "profile": ["--workers", 2],
-        "validate": ["--workers", 2, "--quarantine", "--schema", root / "schema"],
+        "validate": ["--workers", 2, "--quarantine", "--schema", root / "schema", THROUGH_BEAM],
         "merge": [],
     }[command]
     arguments = {}

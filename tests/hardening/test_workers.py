@@ -75,6 +75,8 @@ def test_exact_figures_never_change_and_the_others_keep_their_bounds(cli, data, 
     first, medians = None, set()
     for run in range(RUNS):
         arguments = "--schema", tmp_path / "schema", "--workers", run % 8 + 1
+        if run % 3 == 0:
+            arguments += ("--runner=DirectRunner",)
         assert cli("validate", tmp_path / "data", "-o", tmp_path / "out", *arguments).status == 1
         results = ResultsFolder(tmp_path / "out")
         first = first or exact_figures(results)

@@ -109,11 +109,12 @@ def test_a_terminal_gets_styles_unless_it_asks_for_none(nasty, no_color):
     assert NASTY[0] in shown and "\x1b[2J" not in shown
 
 
-def test_ctrl_c_stops_a_job_and_leaves_nothing(tmp_path):
+@pytest.mark.parametrize("runner", [[], ["--runner=DirectRunner"]])
+def test_ctrl_c_stops_a_job_and_leaves_nothing(runner, tmp_path):
     write_records(tmp_path / "one", [example(n=[1] * 100)] * 5000, compression="gzip")
     (tmp_path / "data").write_bytes((tmp_path / "one").read_bytes() * 5000)
     (tmp_path / "schema").write_text("")
-    arguments = "validate", "data", "-o", "out", "--schema", "schema", "--quarantine"
+    arguments = "validate", "data", "-o", "out", "--schema", "schema", "--quarantine", *runner
     with subprocess.Popen([*BEAMGAUGE, *arguments], cwd=tmp_path, stderr=subprocess.PIPE) as job:
         while not list(tmp_path.glob("out/.staging/*/*")) and job.poll() is None:
             time.sleep(0.02)

@@ -35,7 +35,10 @@ def test_any_number_of_workers_gives_the_figures_of_one_pass(
     assert_alike(load_statistics(tmp_path / "out"), expected)
 
 
-def test_the_pieces_of_one_file_are_read_at_the_same_time(one_file, cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("runner", [[], ["--runner=DirectRunner"]])
+def test_the_pieces_of_one_file_are_read_at_the_same_time(
+    runner, one_file, cli, tmp_path, monkeypatch
+):
     """Beam does not promise that its in-memory workers are threads."""
     both, met, add = threading.Barrier(2, timeout=30), set(), Profiler.add
 
@@ -46,7 +49,7 @@ def test_the_pieces_of_one_file_are_read_at_the_same_time(one_file, cli, tmp_pat
         return add(*arguments)
 
     monkeypatch.setattr(Profiler, "add", meet_and_add)
-    assert cli("profile", one_file, "-o", tmp_path / "out", "--workers", 2).status == 0
+    assert cli("profile", one_file, "-o", tmp_path / "out", "--workers", 2, *runner).status == 0
     assert len(met) == 2
 
 
