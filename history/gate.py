@@ -24,8 +24,10 @@ from .column_types import reading_schema
 from .limits import LOOKBACK, Past, assess, worth_reading
 from .partition import Partition
 from .store import Store
+from .trends import trends_of
 
 _MOST_FINDINGS = 20  # In a row. The results folder has them all.
+_MOST_TRENDS = 50  # A report has room for no more.
 _ACCEPTED = "These records were accepted after an earlier run."
 
 
@@ -106,16 +108,21 @@ class Gate:
             ]
         known = {path for each in self.past for path in each.features}.union(features)
         results.judge(OtherFindings(findings, assessment.unwatched, known))
-        results.place = self._place()
         assert results.result is not None
-        return structs.replace(
+        partition = structs.replace(
             partition,
             status=decision or ("good" if as_good or results.passed else "failed"),
             passed=results.passed,
             findings=results.result.findings[:_MOST_FINDINGS],
             metrics=assessment.metrics,
             limits=assessment.limits,
+            series_at_fault=assessment.series[:_MOST_FINDINGS],
         )
+        results.place = self._place()
+        results.trends = trends_of(
+            assessment.series[:_MOST_TRENDS], [*self.past, partition], self.store.timeline
+        )
+        return partition
 
     def _place(self) -> PlaceInHistory:
         timeline, last_two = self.store.timeline, [*(p.start for p in self.past[-1:]), self.start]

@@ -3,19 +3,21 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..checks.findings import ValidationResult
-from ..coders.reading import Data, blocks_of
 from ..core.files import PathName
 from ..core.options import HistoryOptions, ReadOptions, Rule, StatsOptions, ValidationOptions
 from ..core.periods import Period, Time
-from ..profiling.profile import Profile, state_of
+from ..profiling.failing import remember_rows
 from ..profiling.profiler import Profiler
+from ..results.data import DataOrProfile, state_for
 from ..results.results import Results
 from ..results.run import Run
+from ..schemas.files import load_schema
 from .gate import Gate, unjudged
 from .partition import Partition
 from .store import Store
@@ -34,9 +36,10 @@ class History:
         sensitivity: Above 1 narrows the learnt limits, and below 1 widens them.
 
     Example:
-        history = beamgauge.History("history")
-        if history.validate(frame, at="2024-05-17").passed():
-            history.add(frame, at="2024-05-17")
+        >>> history = beamgauge.History("history")
+        >>> history.add(frame, at="2024-05-16")
+        >>> history.validate(frame, at="2024-05-17").passed()
+        True
     """
 
     def __init__(
@@ -56,10 +59,11 @@ class History:
 
     def validate(
         self,
-        data: Data | Profile,
+        data: DataOrProfile,
         at: Time,
         *,
-        schema: Schema | None = None,
+        schema: Schema | PathName | None = None,
+        checks: Sequence[Any] | None = None,
         rules: Sequence[Rule] = (),
         options: StatsOptions | None = None,
         read_options: ReadOptions | None = None,
@@ -67,35 +71,37 @@ class History:
         """Judge a partition against the good and accepted ones before it. Nothing is stored.
 
         Args:
-            data: A frame, a table, paths, or a Profile.
+            data: A frame of pandas, polars or Arrow; paths; a Profile; or a results folder.
             at: A date or a time within the partition, or its text in ISO 8601.
-            schema: One that the data must pass too.
+            schema: A schema that the data must pass too, or the path of one.
+            checks: Checks of your own, as `beamgauge.validate` takes them.
             rules: Severities and tolerances, which may name a feature and a metric.
             options: How to profile the data, such as by slices or only some features.
-            read_options: How to read files.
+            read_options: How to read the data, if it is files.
         """
         options = options or StatsOptions()
-        options = replace(options, schema=options.schema if schema is None else schema)
-        gate = self._gate(at)
-        results = _profiled("validate", data, gate, rules, options, read_options)
-        gate.judge(Partition.of(results, gate.start), results)
+        if schema is not None:
+            is_path = isinstance(schema, str | os.PathLike)
+            options = replace(options, schema=load_schema(schema) if is_path else schema)
+        if checks is not None:
+            options = replace(options, checks=checks)
+        _, _, results = self._judged(data, at, rules, options, read_options)
         assert results.result is not None
-        return results.result
+        return remember_rows(results.result, data, options, rules)
 
     def add(
         self,
-        data: Data | Profile,
+        data: DataOrProfile,
         at: Time,
         *,
         options: StatsOptions | None = None,
         read_options: ReadOptions | None = None,
     ) -> None:
         """Store a partition as good, in place of any at that time. See `validate` for the rest."""
-        gate = self._gate(at)
-        results = _profiled("learn", data, gate, (), options or StatsOptions(), read_options)
-        partition = gate.judge(Partition.of(results, gate.start), results, as_good=True)
-        gate.store.prepare([gate.start])
-        gate.store.put(partition, results)
+        options = options or StatsOptions()
+        store, partition, results = self._judged(data, at, (), options, read_options)
+        store.prepare([partition.start])
+        store.put(partition, results)
 
     def accept(self, at: Time) -> None:
         """Learn from a partition that failed or was rejected, so that the next like it passes."""
@@ -117,27 +123,26 @@ class History:
         """Anew each time, since other runs may have changed the history."""
         return Store(self.folder, self._options.timezone, self._period)
 
-    def _gate(self, at: Time) -> Gate:
+    def _judged(
+        self,
+        data: DataOrProfile,
+        at: Time,
+        rules: Sequence[Rule],
+        options: StatsOptions,
+        reading: ReadOptions | None,
+    ) -> tuple[Store, Partition, Results]:
         store = self._store()
-        return Gate.at(store, store.timeline.start_of(at), self._options.sensitivity)
-
-
-def _profiled(
-    command: str,
-    data: Data | Profile,
-    gate: Gate,
-    rules: Sequence[Rule],
-    options: StatsOptions,
-    reading: ReadOptions | None,
-) -> Results:
-    reading = reading or ReadOptions()
-    if isinstance(data, Profile):
-        state = state_of(data)
-    else:
-        profiler = Profiler(options, gate.types)
-        state = profiler.run(blocks_of(data, reading, profiler.selection))
-    inputs = sorted(path for path, _ in state.read_log.files)
-    validation = ValidationOptions(at=gate.start.isoformat(), rules=list(rules))
-    output = gate.store.folder_of(gate.start)
-    run = Run(command, inputs, output, options, validation=validation, reading=reading)
-    return unjudged(run, state)
+        gate = Gate.at(store, store.timeline.start_of(at), self._options.sensitivity)
+        state = state_for(data, Profiler(options, gate.types), reading)
+        run = Run(
+            "learn",
+            sorted(path for path, _ in state.read_log.files),
+            store.folder_of(gate.start),
+            options,
+            validation=ValidationOptions(
+                at=store.timeline.moment_of(at).isoformat(), rules=[*rules]
+            ),
+            reading=reading or ReadOptions(),
+        )
+        results = unjudged(run, state)
+        return store, gate.judge(Partition.of(results, gate.start), results, as_good=True), results

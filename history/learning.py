@@ -27,7 +27,9 @@ from ..core.serializing import from_json, to_json
 from ..jobs.keys import Key, Partitioning
 from ..jobs.stages import Addressed, Stage
 from ..reports.partitions import ListedPartition
+from ..results.results import Results
 from ..results.run import Run
+from ..results.staging import Shard
 from .folders import time_of_file
 from .gate import Gate, unjudged
 from .limits import farthest
@@ -178,6 +180,10 @@ class _StoreWithNew(Store):
 
     def starts(self) -> list[datetime]:
         return self._starts
+
+    def put(self, partition: Partition, results: Results, shards: Iterable[Shard] = ()) -> None:
+        super().put(partition, results, shards)
+        self._partitions[partition.start] = partition
 
     def read(self, starts: Sequence[datetime]) -> list[Partition]:
         unread = [start for start in starts if start not in self._partitions]

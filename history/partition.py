@@ -16,7 +16,7 @@ from ..results.manifest import content_hash
 from ..results.results import Results
 from .column_types import ColumnType, column_types
 from .folders import time_keys
-from .limits import Limits, Metrics, measure
+from .limits import Limits, Metrics, Series, measure
 
 Status: TypeAlias = Literal["good", "failed", "accepted", "rejected"]
 
@@ -30,11 +30,11 @@ class Partition(Struct, kw_only=True):
     status: Status = "good"
     records: int
     fingerprint: str  # Of its records, to tell a rerun on the same data.
-    features: list[FeaturePath]
     key_columns: list[FeaturePath]  # Those that the folders with its time gave it.
     types: list[ColumnType]
     metrics: Metrics
-    limits: Limits | None = None  # Those that it was judged by.
+    limits: Limits = field(default_factory=Limits)  # Those that it was judged by.
+    series_at_fault: list[Series] = field(default_factory=list)
     passed: bool = True
     findings: list[Finding] = field(default_factory=list)
     hide_values: list[str] | None = None
@@ -49,7 +49,6 @@ class Partition(Struct, kw_only=True):
             time=start.isoformat(),
             records=summary.records,
             fingerprint=content_hash(to_msgpack(sample.__getstate__())),
-            features=list(summary.features),
             key_columns=[path for path in keys if path[0] in log.partition_columns],
             types=column_types(summary),
             metrics=measure(summary, start),
@@ -59,6 +58,10 @@ class Partition(Struct, kw_only=True):
     @property
     def start(self) -> datetime:
         return datetime.fromisoformat(self.time)
+
+    @property
+    def features(self) -> list[FeaturePath]:
+        return [feature.path for feature in self.metrics.features]
 
     @property
     def is_learnt(self) -> bool:

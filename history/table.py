@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from .limits import Limits
 from .partition import Partition
 from .timeline import Timeline
 
@@ -19,10 +18,13 @@ def metrics_table(partitions: Iterable[Partition], timeline: Timeline) -> pa.Tab
 
 def _rows(partition: Partition, schema: pa.Schema) -> pa.RecordBatch:
     values = partition.metrics.values()
-    limits = (partition.limits or Limits()).of(values)
-    rows = []
-    for (series, value), limit in zip(values.items(), limits, strict=True):
-        names = ".".join(series.path) or None, series.metric, series.key or None
-        low, high = limit or (None, None)
-        rows.append((partition.start, partition.status, *names, value, low, high))
-    return pa.record_batch(list(map(list, zip(*rows, strict=True))), schema=schema)
+    columns = [
+        [partition.start] * len(values),
+        [partition.status] * len(values),
+        [".".join(series.path) or None for series in values],
+        [series.metric for series in values],
+        [series.key or None for series in values],
+        list(values.values()),
+        *(pa.array(limits, from_pandas=True) for limits in partition.limits.of(values)),
+    ]
+    return pa.record_batch(columns, schema=schema)

@@ -30,6 +30,10 @@ class Timeline(Struct, frozen=True):
     def clocks(self) -> tzinfo:
         return time_zone(self.zone)
 
+    def moment_of(self, at: Time) -> datetime:
+        moment = parse_time(at)
+        return moment if moment.tzinfo else moment.replace(tzinfo=self.clocks)
+
     def start_of(self, at: Time) -> datetime:
         return period_start(parse_time(at), self.period or "hour", self.clocks)
 

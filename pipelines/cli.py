@@ -2,8 +2,10 @@
 
 examples:
   beamgauge demo -o demo
+  beamgauge learn data/ --history history
+  beamgauge validate data/date=2024-05-17 --history history
   beamgauge profile data/train -o out/train
-  beamgauge validate data/today -o out/today --schema out/train/schema.suggested.pbtxt
+  beamgauge validate data/test -o out/test --schema out/train/schema.suggested.pbtxt
 
 exit status: 0 passed, perhaps with warnings; 1 failed; 2 could not run
 """

@@ -11,7 +11,7 @@ from ..coders.formats.lakes import find_inputs
 from ..core import files
 from ..core.errors import OptionError
 from ..core.options import HistoryOptions, ValidationOptions
-from ..core.periods import Period, parse_time
+from ..core.periods import Period
 from ..history.folders import start_of_files, time_keys, time_of_file
 from ..history.gate import Gate, enter, unjudged
 from ..history.learning import ByFolder, Learning
@@ -64,8 +64,7 @@ def _open_store(options: HistoryOptions, inputs: list[str], period: Period | Non
 def _given_time(validation: ValidationOptions | None, store: Store) -> datetime | None:
     if validation is None or validation.at is None:
         return None
-    moment = parse_time(validation.at)
-    return moment if moment.tzinfo else moment.replace(tzinfo=store.timeline.clocks)
+    return store.timeline.moment_of(validation.at)
 
 
 def _time_of_inputs(inputs: list[str], store: Store) -> datetime:

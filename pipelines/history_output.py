@@ -57,7 +57,7 @@ def show_decision(at: str, status: str) -> None:
 
 
 def show_review(review: Review, page: str, display: Display) -> None:
-    partitions, period, zone = review.listed(), review.period, review.store.timeline.zone
+    partitions, period, zone = review.listed, review.period, review.store.timeline.zone
     lines: list[Line] = [
         [*span_line(partitions, period), f", on the clocks of {zone}"],
         [],

@@ -124,8 +124,10 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
     folder, manifest = outcome.folder.folder, outcome.folder.manifest
     if outcome.result is None:
         against = "--schema", files.join(folder, manifest.schemas[-1]), "--previous", folder
-        yield ["Next, check new data against the suggested schema:"]
+        yield ["Next, check another split of this data against the suggested schema:"]
         yield command_line("validate", "DATA", "-o", "DIR", *against, *manifest.read_flags)
+        yield ["For data that comes day by day, learn limits from its past instead:"]
+        yield command_line("learn", "DATA", "--history", "DIR", *manifest.read_flags)
         return
     if outcome.is_new and manifest.partition and manifest.verdict == "failed":
         yield ["If the data is right, accept it, so that the history learns from it:"]

@@ -11,9 +11,23 @@ from ..checks.findings import Drift, Finding, Move, ValidationResult
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
 from ..core.paths import FeaturePath, as_path, lineage, paths_meant
+from ..summaries.metrics import METRICS
 from ..summaries.summary import Summary
 
 HIDDEN = "(hidden)"
+# The metrics that tell nothing of what a feature's values are.
+_HARMLESS_METRICS = frozenset(
+    [
+        "count",
+        "type",
+        "missing",
+        "list_length",
+        "mean_list_length",
+        "distinct",
+        "mean_length",
+        "longer",
+    ]
+)
 
 
 def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> ValidationResult:
@@ -39,6 +53,11 @@ def hidden_finding(finding: Finding, privacy: Privacy) -> Finding:
     if privacy.hide_values is None:
         return finding
     return structs.replace(_finding(finding, privacy), slice=finding.slice and HIDDEN)
+
+
+def hides_metric(privacy: Privacy, path: FeaturePath, metric: str) -> bool:
+    is_revealing = metric in METRICS and metric not in _HARMLESS_METRICS
+    return bool(path) and is_revealing and privacy.hides(path)
 
 
 def slice_aliases(data: Summary, privacy: Privacy) -> dict[str, str]:
@@ -72,12 +91,21 @@ def require_known(privacy: Privacy, paths: Iterable[FeaturePath]) -> None:
 def _finding(finding: Finding, privacy: Privacy) -> Finding:
     # Ids are values of another feature, which may be a hidden one.
     finding = structs.replace(finding, ids=[])
+    if finding.measurement and hides_metric(privacy, finding.path, finding.measurement.metric):
+        finding = _without_numbers(finding, finding.measurement.metric)
     # The change that declares a new struct lists its children's domains.
     within = ".".join([*finding.path, ""])
     has_hidden_child = finding.path and any(n.startswith(within) for n in privacy.hide_values or ())
     if privacy.hides(finding.path) or has_hidden_child:
         return structs.replace(finding, values=[], change=[])
     return finding
+
+
+def _without_numbers(finding: Finding, metric: str) -> Finding:
+    """A bound that a user wrote is still shown. Learnt limits come from the data, and are not."""
+    expected = finding.expected if finding.check else f"the metric {metric} within its limits"
+    seen = "a number outside that, which is hidden"
+    return structs.replace(finding, expected=expected, seen=seen, message="", measurement=None)
 
 
 def _drift(drift: Drift, privacy: Privacy) -> Drift:

@@ -1,9 +1,14 @@
 """The partitions of a history, as its listing, its page and a backtest show them."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from msgspec import Struct, field
 
 from ..checks.findings import Finding
 from ..core.wording import listing
+
+_STATUSES = "good", "failed", "accepted", "rejected", "missing"
 
 
 class ListedPartition(Struct):
@@ -15,14 +20,31 @@ class ListedPartition(Struct):
     folder: str | None = None
 
     @property
+    def look(self) -> str:
+        """Its status, but for one that was learnt though it did not pass."""
+        return "flagged" if self.status == "good" and not self.passed else self.status
+
+    @property
     def reason(self) -> str:
         """Why it did not pass, in one line."""
         if self.passed or not self.findings:
             return ""
         first, *others = (f for f in self.findings if f.severity == self.findings[0].severity)
         names = dict.fromkeys(_name(other) for other in others if other.path != first.path)
-        also = f" Also {listing(names, 3)}." if names else ""
-        return f"{_name(first)}: expected {first.expected}; found {first.seen}.{also}"
+        return sentence_of(first) + (f" Also {listing(names, 3)}." if names else "")
+
+
+def tally_of(partitions: Iterable[ListedPartition]) -> dict[str, int]:
+    tally = Counter(partition.status for partition in partitions)
+    return {status: tally[status] for status in _STATUSES if tally[status]}
+
+
+def sentence_of(finding: Finding) -> str:
+    """With the name of its feature, which a finding's own message has already."""
+    where = "" if finding.slice is None else f" in {finding.slice}"
+    subject = "" if finding.message else f"{_name(finding)}{where}: "
+    values = f": {listing(finding.values, 3)}" if finding.values else ""
+    return f"{subject}{finding.statement}{values}."
 
 
 def _name(finding: Finding) -> str:

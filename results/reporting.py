@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
@@ -16,6 +16,7 @@ from ..core.wording import count, listing
 from ..reports.hiding import hidden, require_known
 from ..reports.html.page import Report
 from ..reports.terminal.features import Overview
+from ..reports.trends import Trends
 from ..summaries.messages.importing import from_statistics
 from ..summaries.summary import Summary
 from .folder import ResultsFolder, load_statistics
@@ -30,6 +31,7 @@ class ReportInputs(Struct, kw_only=True):
     schema: bytes | None = None
     baseline: bytes | None = None  # A copy, since the original may be overwritten tomorrow.
     baseline_name: str = ""
+    trends: Trends = field(default_factory=Trends)
     overview: Overview | None = None  # For the terminal of the command that waits for the job.
 
     def to_bytes(self) -> bytes:
@@ -57,11 +59,15 @@ def shared_files(
 ) -> dict[str, bytes]:
     """By name, with what the manifest says to hide left out."""
     privacy = Privacy(hide_values=manifest.hide_values)
-    facts = {"Read": f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"}
+    facts, place = {}, manifest.partition
+    if manifest.input_files:
+        facts["Read"] = f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"
+    if place:
+        facts["Partition"] = place.description
     if manifest.unsampled_records:
         facts["Left out by sampling"] = count(manifest.unsampled_records, "record")
     report = Report(
-        name=listing(manifest.inputs, 3),
+        name=listing(manifest.inputs, 3) or "data in memory",
         data=data,
         result=inputs.result,
         verdict=manifest.verdict,
@@ -73,6 +79,8 @@ def shared_files(
         schema_file=manifest.schema_file,
         read_flags=manifest.read_flags,
         facts=facts,
+        trends=inputs.trends,
+        accepting=place.accepting if place and manifest.verdict == "failed" else (),
     )
     contents = {REPORT: report.html().encode()}
     if manifest.verdict:

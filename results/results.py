@@ -19,6 +19,7 @@ from ..core.options.fields import as_flags
 from ..core.schema_index import SchemaIndex
 from ..reports.hiding import require_known
 from ..reports.terminal.features import overview_of
+from ..reports.trends import Trends
 from ..schemas.files import schema_text
 from ..schemas.inference import Inference
 from ..summaries.messages.exporting import to_statistics
@@ -44,6 +45,7 @@ class Results:
     result: ValidationResult | None = None  # None if nothing was validated.
     baselines: list[Baseline] = field(default_factory=list)
     place: PlaceInHistory | None = None
+    trends: Trends = field(default_factory=Trends)  # Of the metrics behind a history's findings.
     extra: dict[str, bytes] = field(default_factory=dict)  # More files, by name.
 
     @classmethod
@@ -131,7 +133,7 @@ class Results:
 
     def _report_inputs(self, manifest: Manifest, baseline: Baseline | None) -> ReportInputs:
         result = manifest.reading() if self.result is None else self.result
-        report = ReportInputs(result=result, schema=self._schema_bytes())
+        report = ReportInputs(result=result, schema=self._schema_bytes(), trends=self.trends)
         report.overview = overview_of(self.summary, self.run.privacy)
         if baseline:
             report.baseline = self._statistics_bytes(baseline.summary)

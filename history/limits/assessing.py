@@ -16,7 +16,7 @@ from ...core.wording import count
 from .causes import Breach, causes_of
 from .forecast import known
 from .margins import limits_of
-from .measuring import Metrics, Series, feature_ids, series_ids
+from .measuring import Metrics, Series, feature_ids, looked_up, series_ids
 from .window import FEWEST_PARTITIONS, Past, Window, chosen
 from .wording import finding_of
 
@@ -31,10 +31,10 @@ class Limits(Struct):
 
     packed: bytes = b""
 
-    def of(self, series: Collection[Series]) -> list[tuple[float, float] | None]:
-        rows = np.frombuffer(self.packed, _LIMIT).tolist()
-        by_id = {id_: (low, high) for id_, low, high in rows}
-        return [by_id.get(id_) for id_ in series_ids(series).tolist()]
+    def of(self, series: Collection[Series]) -> tuple[np.ndarray, np.ndarray]:
+        """The lower and the upper limit of each, or NaN if it was not watched."""
+        rows = looked_up(np.frombuffer(self.packed, _LIMIT), series_ids(series))
+        return rows["low"], rows["high"]
 
 
 class Assessment(NamedTuple):

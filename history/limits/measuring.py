@@ -1,7 +1,7 @@
 """All that is kept of one partition to learn limits from. It is made without the others."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
@@ -73,15 +73,29 @@ class Metrics(Struct):
             if not math.isnan(value)
         }
 
-    def value_of(self, series: Series) -> float | None:
-        """Also of a series that it does not list: a value that is gone, or a feature."""
+    def values_of(self, series: Sequence[Series]) -> np.ndarray:
+        """NaN for none. A key that is gone has a share of 0, and a feature is all missing."""
         readings = self.readings
-        if len(listed := readings["value"][readings["series"] == series_ids([series])[0]]):
-            return None if math.isnan(listed[0]) else listed[0].item()
-        of_feature = readings["metric"][readings["feature"] == feature_ids([series.path])[0]]
-        if series.key:
-            return 0.0 if any(self.names[place] == series.metric for place in of_feature) else None
-        return 1.0 if series.metric == "missing" else None
+        values = looked_up(readings, series_ids(series))["value"]
+        for place in np.flatnonzero(np.isnan(values)).tolist():
+            path, metric, key = series[place]
+            measured = readings["metric"][readings["feature"] == feature_ids([path])[0]]
+            if key and metric in self.names and self.names.index(metric) in measured:
+                values[place] = 0
+            elif metric == "missing" and not len(measured):
+                values[place] = 1
+        return values
+
+
+def looked_up(rows: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """The row of each of these series, or one of NaNs."""
+    blank = np.zeros(1, rows.dtype)
+    for name in rows.dtype.names or ():
+        if rows.dtype[name].kind == "f":
+            blank[name] = np.nan
+    ordered = np.concatenate([rows[rows["series"].argsort()], blank])
+    places = ordered["series"][:-1].searchsorted(ids)
+    return ordered[np.where(ordered["series"][places] == ids, places, -1)]
 
 
 def measure(data: Summary, start: datetime) -> Metrics:

@@ -20,6 +20,7 @@ from ...summaries.summary import Summary
 from ..audit import counts_of
 from ..hiding import hidden, slice_aliases
 from ..records import head_command
+from ..trends import Trends
 from .features import FeatureView, name_of
 from .findings import problems_of, skipped_checks
 from .templating import render, visible
@@ -39,6 +40,8 @@ class Report:
     schema_file: str | None = None  # For those commands too, as is the next.
     read_flags: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)  # More about the run, by label.
+    trends: Trends = field(default_factory=Trends)
+    accepting: Sequence[str] = ()  # The words of the command by which a history accepts the data.
 
     def html(self) -> str:
         result = hidden(self._result(), self.privacy, self.data)
@@ -48,6 +51,7 @@ class Report:
         feature_numbers = {view.path: number for number, view in enumerate(views)}
         remarks = _remarks(result, feature_numbers)
         problems = problems_of(result.findings)
+        trends = self.trends.shown(self.privacy)
         schema_file = self.schema_file or "SCHEMA"
         update = ["beamgauge", "schema", "update", schema_file, "--from", self.folder or ""]
         return render(
@@ -58,6 +62,8 @@ class Report:
             tally=Counter(problem.finding.severity for problem in problems),
             skipped=skipped_checks(result.not_run),
             update_command=self.folder and shlex.join(update),
+            accept_command=self.accepting and shlex.join(["beamgauge", *self.accepting]),
+            trends=trends,
             feature_numbers=feature_numbers,
             slice_numbers={label: number for number, label in enumerate(labels.values())},
             outline={
@@ -65,6 +71,8 @@ class Report:
                 "baseline": self.baseline and visible(self.baseline.name),
                 "isDriftChecked": not self.compares,
                 "features": [view.heading() for view in views],
+                "times": trends.times,
+                "trends": [trend.drawn() for trend in trends.trends],
             },
             slices=[
                 self._slice(name, label, views) | remarks[label] for name, label in labels.items()
@@ -77,7 +85,7 @@ class Report:
         )
 
     def _result(self) -> ValidationResult:
-        result = self.result or ValidationResult(records=self.data.records)
+        result = ValidationResult(records=self.data.records) if self.result is None else self.result
         if not (self.baseline and self.compares):
             return result
         return structs.replace(result, drift=compare(self.data, self.baseline.summary))

@@ -4,7 +4,7 @@ from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -13,6 +13,22 @@ from ...core import wording
 from ...core.serializing import to_json
 
 _TEMPLATES = files("beamgauge.reports") / "templates"
+
+
+class Assets(NamedTuple):
+    """The names of the files that a page has inside it, in order."""
+
+    styles: str
+    scripts: str
+
+
+REPORT = Assets(
+    "page.css findings.css features.css audit.css trends.css",
+    "elements.js commands.js charts.js trends.js features.js drift.js page.js",
+)
+HISTORY = Assets(
+    "page.css findings.css trends.css history.css", "elements.js commands.js trends.js history.js"
+)
 
 
 def visible(text: str) -> str:
@@ -52,15 +68,14 @@ def _source(name: str) -> str:
 
 
 @cache
-def _inlined(*names: str) -> tuple[Markup, str]:
+def _inlined(names: str) -> tuple[Markup, str]:
     """These files as one text, and the hash by which the page's security policy allows it."""
-    text = "\n".join(map(_source, names))
+    text = "\n".join(map(_source, names.split()))
     return Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
 
 
-def render(template: str, **context: Any) -> str:
-    style, style_hash = _inlined("page.css", "findings.css", "features.css", "audit.css")
-    script, script_hash = _inlined("elements.js", "charts.js", "features.js", "drift.js", "page.js")
+def render(template: str, assets: Assets = REPORT, **context: Any) -> str:
+    (style, style_hash), (script, script_hash) = _inlined(assets.styles), _inlined(assets.scripts)
     policy = (
         f"default-src 'none'; style-src '{style_hash}'; script-src '{script_hash}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"

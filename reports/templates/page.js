@@ -80,7 +80,10 @@ function update(only) {
 }
 
 function drawEvidence() {
-  for (const place of document.querySelectorAll(".evidence")) {
+  for (const place of document.querySelectorAll(".evidence[data-trend]")) {
+    place.append(trendChart(outline.trends[place.dataset.trend], outline.times).figure);
+  }
+  for (const place of document.querySelectorAll(".evidence[data-chart]")) {
     const { items, names } = sliceAt(Number(place.dataset.slice));
     const { feature, entry } = items[place.dataset.chart];
     fill(place, {}, [
@@ -89,15 +92,6 @@ function drawEvidence() {
       entry.baseline?.shares && html("p", { class: "legend" }, legend(names)),
     ]);
   }
-}
-
-async function copy(button) {
-  const code = button.previousElementSibling;
-  getSelection().selectAllChildren(code);
-  // Where the clipboard is out of bounds, as in a notebook, the text is left selected.
-  button.textContent = await navigator.clipboard?.writeText(code.textContent)
-    .then(() => "Copied", () => null) ?? "Selected";
-  setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
 // In a notebook's frame, a link to "#features" would load the notebook's own address.
@@ -116,10 +110,9 @@ function follow(link) {
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
-  if (link) {
-    event.preventDefault();
-    follow(link);
-  } else if (event.target.matches(".command button")) copy(event.target);
+  if (!link) return;
+  event.preventDefault();
+  follow(link);
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("search")) return;
@@ -139,7 +132,6 @@ addEventListener("beforeprint", () => {
   for (const rest of document.querySelectorAll("details.rest")) rest.open = true;
 });
 
-for (const button of document.querySelectorAll(".command button")) button.hidden = false;
 byId("slice").parentElement.hidden = sliceSources.length < 2;
 byId("explorer").hidden = outline.features.length === 0;
 drawEvidence();

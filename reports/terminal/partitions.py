@@ -1,11 +1,10 @@
 """A history's partitions, a line each."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ...core.wording import count
-from ..partitions import ListedPartition
+from ..partitions import ListedPartition, tally_of
 from .screen import Line
 
 _STYLES = {"good": "green", "failed": "bold red", "accepted": "yellow", "rejected": "magenta"}
@@ -18,8 +17,7 @@ def span_line(partitions: Sequence[ListedPartition], period: str) -> Line:
 
 
 def tally_line(partitions: Sequence[ListedPartition]) -> Line:
-    tally = Counter(each.status for each in partitions)
-    return [", ".join(f"{tally[name]:,} {name}" for name in (*_STYLES, "missing") if tally[name])]
+    return [", ".join(f"{number:,} {status}" for status, number in tally_of(partitions).items())]
 
 
 def partition_lines(partitions: Sequence[ListedPartition], period: str) -> Iterator[Line]:

@@ -61,7 +61,7 @@ def test_the_demo_shows_the_planted_faults(cli, tmp_path):
     assert (status, err) == (0, "")
     for feature in "bike_type", "price", "distance_km", "promo_code":
         assert f"error  {feature}  " in out
-    assert "$ beamgauge head " in out and "$ beamgauge schema update " in out
+    assert "none would have failed" in out and "--accept 2024-05-17" in out
 
 
 @pytest.fixture(scope="module")
