@@ -37,7 +37,7 @@ class RecordValidator:
         )
         self._profiler = Profiler(options)
         checklist = Checklist.of(options, self._profiler.settings, rules)
-        if checklist.is_empty:
+        if schema is None and not checks:
             raise TypeError("a RecordValidator needs a schema or checks")
         for check in checklist.user_checks:
             if not isinstance(check, EachRecord):

@@ -12,7 +12,7 @@ from ..core.errors import OptionError, SchemaError, did_you_mean
 from ..core.options import StatsOptions
 from ..core.options.gate import Rule
 from ..core.paths import FeaturePath
-from ..core.periods import Time, parse_time
+from ..core.periods import Time
 from ..core.schema_index import SchemaIndex
 from ..core.schema_types import tag_of
 from .constraints import FAMILIES
@@ -22,7 +22,7 @@ from .constraints.features import for_stranger
 from .constraints.shares import FOLLOW_BASELINE, SLICES_TAG
 from .rules import require_known_features, with_own_settings
 from .user import user_checks
-from .user.check import Scope, UserCheck
+from .user.check import Scope, UserCheck, moment_of
 from .user.sql.conditions import Conditions
 from .user.unique import Unique
 
@@ -52,7 +52,7 @@ class Checklist:
         self.context = Context(index, environment, vocab_paths or {}, only)
         self.slices_follow_baseline = tag_of(index.schema, SLICES_TAG) == FOLLOW_BASELINE
         conditions = Conditions(index, SchemaIndex(types) if types else index)
-        moment = None if at is None else parse_time(at)
+        moment = None if at is None else moment_of(at)
         scope = Scope(index, conditions, self.context.is_read, moment, quarantine)
         self.user_checks = list(user_checks(checks, scope))
         self.unique = [check for check in self.user_checks if isinstance(check, Unique)]
@@ -109,9 +109,10 @@ class Checklist:
         named = ((check, ".".join(path)) for check in self.user_checks for path in check.features)
         return [(check, name) for check, name in named if name not in names]
 
-    @property
-    def is_empty(self) -> bool:
-        return self.schema is None and not self.user_checks
+    def require_not_empty(self) -> Self:
+        if self.schema is None and not self.user_checks:
+            raise OptionError("there is nothing to check: give a schema, checks or a history")
+        return self
 
     def strangers(self, paths: Iterable[FeaturePath]) -> list[Constraint]:
         """The constraints that these features break merely by being in the data."""

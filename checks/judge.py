@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from ..accumulators.violations import MOST_EXAMPLES, Violations
-from ..core.errors import OptionError
 from ..core.kinds import Kind
 from ..core.logical_types import show_value
 from ..core.paths import ROOT, FeaturePath
@@ -45,8 +44,8 @@ def judge(
     others: OtherFindings | None = None,
 ) -> ValidationResult:
     """Of all the records, and of each slice against the baselines' slice of that name."""
-    if checklist.is_empty and others is None:
-        raise OptionError("there is nothing to check: give a schema, checks or a history")
+    if others is None:
+        checklist.require_not_empty()
     others = others or OtherFindings()
     result = ValidationResult(
         records=data.records,

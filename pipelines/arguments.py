@@ -5,8 +5,7 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Any, TypeVar, get_args, get_origin
 
-from ..core import files
-from ..core.errors import OptionError, did_you_mean
+from ..core.errors import OptionError
 from ..core.options.fields import choices, convert, flags_of, plain_types
 
 T = TypeVar("T")
@@ -44,23 +43,6 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
 def _container(type_: Any) -> type | None:
     origins = [get_origin(member) for member in (type_, *get_args(type_))]
     return next((origin for origin in origins if origin in (list, dict)), None)
-
-
-def read_config(path: str, groups: Iterable[type]) -> dict[str, Any]:
-    """The options in a YAML file. They may be of any command, so that one file serves all."""
-    import yaml
-
-    try:
-        document = yaml.safe_load(files.read(path))
-    except yaml.YAMLError as error:
-        raise OptionError(f"{path}: {' '.join(str(error).split())}") from None
-    if not isinstance(document, dict | None):
-        raise OptionError(f"{path}: a config file is a mapping of options to values")
-    config = {str(key).replace("-", "_"): value for key, value in (document or {}).items()}
-    known = {name for group in groups for name in plain_types(group)}
-    for key in config.keys() - known:
-        raise OptionError(f"{path}: there is no option {key!r}{did_you_mean(key, known)}")
-    return config
 
 
 @dataclasses.dataclass(frozen=True)

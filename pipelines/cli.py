@@ -27,7 +27,8 @@ from typing import NoReturn
 from .. import __version__
 from ..core.errors import BeamgaugeError, OptionError, did_you_mean
 from ..core.options import Display
-from .arguments import Arguments, add_flags, read_config
+from .arguments import Arguments, add_flags
+from .config import read_config
 from .launch import configure_filesystems
 from .paths import keep_junit_apart
 from .runners import RunOptions
@@ -71,6 +72,11 @@ def _command(name: str) -> ModuleType:
     return import_module(f".commands.{name}", __package__)
 
 
+def option_groups() -> list[type]:
+    """Those of all the commands, since one config file serves them all."""
+    return list(dict.fromkeys(group for name in COMMANDS for group in _command(name).OPTIONS))
+
+
 def _overview(arguments: Sequence[str]) -> NoReturn:
     """What is not a command is a call for help, for the version, or a mistake."""
     if arguments and not arguments[0].startswith("-"):
@@ -107,8 +113,7 @@ def parse(
     _refuse_mistakes(unknown, flags, for_beam=runs_a_job)
     config = {}
     if parsed.config:
-        groups = {group for other in COMMANDS for group in _command(other).OPTIONS}
-        config = read_config(parsed.config, groups.union(kinds))
+        config = read_config(parsed.config, [*option_groups(), *kinds])
     given = Arguments(config | vars(parsed), unknown)
     if runs_a_job:
         configure_filesystems(given.get(RunOptions), unknown)

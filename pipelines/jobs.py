@@ -14,6 +14,7 @@ from ..jobs.job import Collected, Collector, DataSet, Job
 from ..jobs.keys import Key, Partitioning
 from ..jobs.planning import Source
 from ..profiling.checked import CheckedBlock
+from ..profiling.preview import require_checked_features
 from ..profiling.profiler import Profiler
 from ..profiling.sorting import SortedBlock
 from ..results.quarantine import Quarantine
@@ -37,6 +38,8 @@ def profiling_job(
     if run.validation and run.validation.quarantine:
         rules = Checklist.of(run.options, profiler.settings, run.validation.rules or ()).rules
         collectors["shards"] = partial(DraftShards, run.staging, rules, profiler.id_path)
+    if run.validation:
+        require_checked_features(profiler, run.inputs, run.reading)
     sources = [Source(run.inputs, run.reading, by=by)]
     return Job(sources, profiler, partial(_finish, step), None, collectors, run.staging)
 

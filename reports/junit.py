@@ -1,4 +1,4 @@
-"""Results as JUnit XML: a suite for each data set, and a case for each finding."""
+"""Results as JUnit XML: a suite for each data set, and a case for each finding and check."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,13 +17,17 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
         if not result.passed(strict=strict):
             _add(verdict, "failure", message="the data failed validation")
         for finding in result.findings:
-            case = _case(suite, seen, finding.path, finding.kind, finding.slice)
+            case = _case(suite, seen, finding.path, finding.check or finding.kind, finding.slice)
             text = " ".join([finding.description, *(f"At {at}." for at in finding.locations)])
             if finding.severity == "error" or (strict and finding.severity == "warning"):
                 failure = _add(case, "failure", type=finding.kind, message=finding.seen)
                 failure.text = printable(text)
             else:
                 _add(case, "system-out").text = printable(f"{finding.severity}: {text}")
+        with_findings = {finding.check for finding in result.findings}
+        for check in result.checks:  # So that a CI system can tell when it began to fail.
+            if check.name not in with_findings:
+                _case(suite, seen, check.path, check.name, None)
         for skipped in result.not_run:
             case = _case(suite, seen, skipped.path, skipped.check, skipped.slice)
             _add(case, "failure" if strict else "skipped", message=skipped.reason)

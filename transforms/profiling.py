@@ -1,6 +1,6 @@
 """Records to a Profile, and a Profile to statistics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, replace
 from functools import partial
 from typing import Any
@@ -54,11 +54,12 @@ class ProfileCombineFn(beam.CombineFn):
 
 
 class _Profiling(Transform):
-    """A schema, here or in the options, turns record checks on."""
+    """A schema or checks, here or in the options, turn record checks on."""
 
     options: StatsOptions | None = None
     _: KW_ONLY
     schema: Schema | Deferred | None = None
+    checks: Sequence[Any] | None = None
 
     _suits_dask = True
 
@@ -67,6 +68,8 @@ class _Profiling(Transform):
         options = self.options or StatsOptions()
         if options.schema is not None and self.schema is not None:
             raise OptionError("give the schema either in the options or beside them, not twice")
+        if self.checks is not None:
+            options = replace(options, checks=[*(options.checks or ()), *self.checks])
         if rows.windowing.windowfn.is_merging():
             raise OptionError(
                 "session windows are not supported: they merge, and a batch cannot be split "
@@ -99,7 +102,7 @@ class GenerateStatistics(_Profiling):
 
 def _profiler(options: StatsOptions, schema: Schema | None) -> Profiler:
     profiler = Profiler(options if schema is None else replace(options, schema=schema))
-    _ = profiler.checklist  # Refuses an unknown environment.
+    _ = profiler.checklist  # Refuses an unknown environment, and checks that cannot work.
     return profiler
 
 

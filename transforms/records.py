@@ -1,4 +1,4 @@
-"""Records sorted into those that pass a schema and those that fail it."""
+"""Records sorted into those that pass a schema and checks, and those that fail."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY
@@ -29,8 +29,9 @@ class ValidateRecords(Transform):
     A failure is a record with its reasons, or a batch of failing rows with the reasons of each.
     """
 
-    schema: Schema | Deferred
+    schema: Schema | Deferred | None = None
     _: KW_ONLY
+    checks: Sequence[Any] | None = None  # With `row` or `in`.
     environment: str | None = None
     rules: Sequence[Rule] = ()
     vocab_paths: Mapping[str, Any] | None = None
@@ -38,6 +39,7 @@ class ValidateRecords(Transform):
     def expand(self, records: beam.PCollection[bytes | pa.RecordBatch]) -> Any:
         make = partial(
             RecordValidator,
+            checks=self.checks,
             environment=self.environment,
             rules=self.rules,
             vocab_paths=self.vocab_paths,

@@ -15,6 +15,7 @@ from ..checks.anomalies import to_anomalies
 from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
 from ..core.options import Rule
+from ..core.periods import Time
 from ..profiling.profile import Profile
 from ..summaries.messages.joining import join_statistics
 from .transform import LOGGER, Deferred, Transform, side_input
@@ -48,12 +49,14 @@ class Validated(NamedTuple):
 class ValidateStatistics(Transform):
     """Statistics, or a Profile, to their Anomalies. Each baseline is either of the two as well."""
 
-    schema: Schema | Deferred
+    schema: Schema | Deferred | None = None
     environment: str | None = None
     previous_statistics: ProfileOrStatistics | Deferred | None = None
     serving_statistics: ProfileOrStatistics | Deferred | None = None
     _: KW_ONLY
     previous_version_statistics: ProfileOrStatistics | Deferred | None = None
+    checks: Sequence[Any] | None = None  # Those of records must also be given to ComputeProfile.
+    at: Time | None = None  # What checks with `fresh` count from, if not now.
     rules: Sequence[Rule] = ()
     vocab_paths: Mapping[str, Any] | None = None
 
@@ -66,11 +69,20 @@ class ValidateStatistics(Transform):
 
     def expand(self, summaries: beam.PCollection[ProfileOrStatistics]) -> Any:
         if not isinstance(self.schema, Deferred):  # Mistakes show now, not after the job's work.
-            Checklist(self.schema, self.environment, vocab_paths=self.vocab_paths, rules=self.rules)
+            Checklist(
+                self.schema,
+                self.environment,
+                vocab_paths=self.vocab_paths,
+                rules=self.rules,
+                checks=self.checks,
+                at=self.at,
+            ).require_not_empty()
         schema = side_input(self.schema)
         results = summaries | "Validate" >> self._map(
             validate,
             schema,
+            checks=self.checks,
+            at=self.at,
             environment=self.environment,
             previous=side_input(self.previous_statistics, None),
             serving=side_input(self.serving_statistics, None),

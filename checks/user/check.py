@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from ...accumulators.violations import BlockViolations, Violations
 from ...coders.blocks import Block
 from ...core.options.checks import Check, as_list, blaming_check
 from ...core.paths import ROOT, FeaturePath, as_path
+from ...core.periods import Time, parse_time
 from ...core.schema_index import SchemaIndex
 from ...core.wording import count
 from ...summaries.summary import Summary
@@ -21,6 +22,12 @@ from .sql.operands import declared_path
 
 # The names under which records are tallied. They are stored.
 OUTSIDE, NULL_WHEN, NULL, ERROR, SEVERAL = "outside", "null when", "null", "error", "several"
+
+
+def moment_of(time: Time) -> datetime:
+    """A time with no zone is in UTC."""
+    moment = parse_time(time)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 class Scope(NamedTuple):

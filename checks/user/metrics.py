@@ -9,28 +9,36 @@ from ...core.errors import OptionError
 from ...core.kinds import Kind
 from ...core.logical_types import UNITS_PER_DAY, LogicalType, show_duration, show_value, unix_type
 from ...core.options.checks import FreshCheck, MetricCheck
-from ...core.paths import FeaturePath, lineage
-from ...core.periods import parse_time
+from ...core.paths import ROOT, FeaturePath
 from ...core.wording import percent, show
 from ...summaries.feature import FeatureSummary
-from ...summaries.metrics import Columns, Metric, metric_named
+from ...summaries.metrics import Metric, metric_named, readings_of
 from ...summaries.summary import Summary
 from ..constraints.constraint import BareFinding, Evidence, Verdict
 from ..findings import CheckResult, Measurement
-from .check import Scope, UserCheck
+from .check import Scope, UserCheck, moment_of
 from .sql.operands import spellings
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAY = UNITS_PER_DAY["us"]
+_OF_NUMBERS = "min", "max", "mean", "std", "median", "low", "high", "zeros", "negatives"
+_COUNTS = "count", "distinct", "duplicates"  # A sample has fewer of these.
 
 
 def of_metric(check: MetricCheck, place: str, scope: Scope) -> Iterator[UserCheck]:
     metric = metric_named(check.metric)
-    if check.feature is None and metric.name != "count":
+    of_feature, of_data = metric.of_feature != Metric.of_feature, metric.of_data != Metric.of_data
+    if metric.is_keyed:
+        raise OptionError(f"{metric.name!r} has many values for a feature; write a `share` check")
+    if not (of_feature or of_data):
+        raise OptionError(f"only a history can tell {metric.words}")
+    if check.feature is None and not of_data:
         raise OptionError(f"the metric {metric.name!r} needs a feature")
+    if not of_feature and (check.feature or check.by or check.when):
+        raise OptionError(f"{metric.name!r} is of all the records: it takes no feature, by or when")
     for bound in check.min, check.max:
         if isinstance(bound, str):
-            parse_time(bound)
+            moment_of(bound)
     paths = [scope.path_named(check.feature)] if check.feature else []
     yield MetricBounds.of(paths, check, place, scope, metric)
 
@@ -54,6 +62,10 @@ class _OfSummary(UserCheck):
     def measured(self) -> FeaturePath | None:
         return self.path or None
 
+    @property
+    def at(self) -> datetime:
+        return self.scope.at or datetime.now(UTC)
+
     def value(self, data: Summary) -> float:
         """NaN if the data has none."""
         raise NotImplementedError
@@ -71,8 +83,14 @@ class _OfSummary(UserCheck):
         if self.path and not any(map(self.scope.is_read, spellings(self.path))):
             return "the allow-list leaves the feature out"
         if math.isnan(self.value(evidence.data)):
-            return "the data has no such figure"
+            return self._why_no_value(evidence.data)
         return super().why_not_run(evidence) if self.is_grouped else None
+
+    def _why_no_value(self, data: Summary) -> str:
+        feature = self.feature(data)
+        if self.path and not (feature and feature.value_count):
+            return "the feature has no values"
+        return "the statistics do not hold this metric of the feature"
 
     def result(self, evidence: Evidence) -> CheckResult:
         value = None if self.is_grouped else self.value(evidence.data)
@@ -81,7 +99,7 @@ class _OfSummary(UserCheck):
     def findings(self, evidence: Evidence) -> Iterator[Verdict]:
         data, value = evidence.data, self.value(evidence.data)
         if math.isnan(value):
-            yield self.not_run("the data has no such figure")
+            yield self.not_run(self._why_no_value(data))
         elif finding := self.broken(data, value):
             if self.by:  # With its size among all the records, a small group can be tolerated.
                 finding = finding._replace(records=data.records, out_of=data.all_records)
@@ -106,30 +124,33 @@ class MetricBounds(_OfSummary):
     def _shown(self, number: float | str) -> str:
         if isinstance(number, str):
             return number
+        if self.metric.scale == "lag":
+            return show_duration(round(number * 1e6))
         if self.metric.scale == "share" and 0 <= number <= 1:
             return percent(number)
         return f"{number:,.0f}" if number % 1 == 0 and self.metric.scale == "size" else show(number)
 
     def why_not_run(self, evidence: Evidence) -> str | None:
-        if evidence.data.is_sample and self.metric.name in ("count", "distinct"):
+        if evidence.data.is_sample and self.metric.name in _COUNTS:
             return "the statistics are of a sample"
         return super().why_not_run(evidence)
 
     def value(self, data: Summary) -> float:
         if not self.path:
-            return data.records
+            return self._read(replace(data, features={}), ROOT)
         if (feature := self.feature(data)) is None:
             return {"count": 0, "distinct": 0, "missing": 1}.get(self.metric.name, math.nan)
-        around = {
-            path: data.features[path] for path in lineage(feature.path) if path in data.features
-        }
         for form in data.features[feature.path], feature:
-            columns = Columns(replace(data, features=around | {feature.path: form}))
-            if not math.isnan(value := float(columns[self.metric.name][-1])):
+            value = self._read(replace(data, features={form.path: form}), form.path)
+            if not math.isnan(value):
                 return value
-        if feature.kind == Kind.BYTES and feature.value_count:
+        if feature.kind == Kind.BYTES and feature.value_count and self.metric.name in _OF_NUMBERS:
             raise OptionError(f"{self.path} is text, which has no {self.metric.name}")
         return math.nan
+
+    def _read(self, data: Summary, path: FeaturePath) -> float:
+        readings = readings_of(self.metric, data, self.at)
+        return next((reading.value for of, reading in readings if of == path), math.nan)
 
     def broken(self, data: Summary, value: float) -> BareFinding | None:
         least, most = (self._number(bound, data) for bound in (self.written.min, self.written.max))
@@ -153,7 +174,7 @@ class MetricBounds(_OfSummary):
         if self.metric.scale != "value":
             raise OptionError(f"{self.metric.words} is no time, so {bound!r} cannot bound it")
         unit = _time_type(self.feature(data)).unit
-        return _microseconds(parse_time(bound)) * UNITS_PER_DAY[unit] / _DAY
+        return _microseconds(moment_of(bound)) * UNITS_PER_DAY[unit] / _DAY
 
 
 @dataclass(frozen=True)
@@ -181,17 +202,18 @@ class Fresh(_OfSummary):
         feature = self.feature(data)
         if feature is None or not feature.value_count:
             return math.nan
-        time_type, at = _time_type(feature), self.scope.at or datetime.now(UTC)
+        time_type, at = _time_type(feature), self.at
         if time_type.name == "date":
-            at = datetime(at.year, at.month, at.day)
+            at = datetime(at.year, at.month, at.day, tzinfo=UTC)
         return (_microseconds(at) - time_type.microseconds(_newest(feature))) / 1e6
 
     def broken(self, data: Summary, value: float) -> BareFinding | None:
         feature = self.feature(data)
         if feature is None or not value > self.written.seconds:
             return None
+        unit = 3600 if value - self.written.seconds > 2 * 86_400 else 60 if value > 3600 else 1
         return BareFinding(
-            f"that it is {show_duration(round(value) * 10**6)} old",
+            f"that it is {show_duration(math.ceil(value / unit) * unit * 10**6)} old",
             values=[_newest(feature)],
             measurement=Measurement("age", value, max=self.written.seconds),
         )
@@ -216,9 +238,7 @@ def _time_type(feature: FeatureSummary | None) -> LogicalType:
 
 
 def _microseconds(moment: datetime) -> int:
-    """Since 1970. A time with no zone is in UTC."""
-    aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return (aware - _EPOCH) // timedelta(microseconds=1)
+    return (moment - _EPOCH) // timedelta(microseconds=1)
 
 
 def _rounded(value: float, bound: float | None) -> float:

@@ -1,10 +1,13 @@
-"""Check a schema by itself, or change it to accept some data.
+"""Check a schema or a config file by itself, or change a schema to accept some data.
 
-check exits 1 if the schema has flaws. update shows the least change as a diff, and exits 1 if the
-data would still fail. It switches a feature off only if --only names it.
+check exits 1 if the schema, or a config in YAML, has flaws. update shows the least change as a
+diff, and exits 1 if the data would still fail. It switches a feature off only if --only names it.
+for-config writes the JSON Schema of config files, with which editors complete them.
 
 examples:
   beamgauge schema check schema.pbtxt
+  beamgauge schema check checks.yaml
+  beamgauge schema for-config config.schema.json
   beamgauge schema update schema.pbtxt --from out/today
   beamgauge schema update schema.pbtxt --from out/today --only country --write
 """
@@ -22,8 +25,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    action: Literal["check", "update"] = option(None, "what to do", flags="action")
-    schema: str = option(None, "a schema, as text, binary or JSON", "FILE", flags="schema")
+    action: Literal["check", "update", "for-config"] = option(None, "what to do", flags="action")
+    schema: str = option(
+        None, "a schema, as text, binary or JSON; or a config", "FILE", flags="schema"
+    )
     stored: list[str] | None = option(None, "results of the data to accept", "DIR", flags="--from")
     only: list[str] | None = option(None, "change only these features", "FEATURE")
     write: bool = option(False, "write the change to FILE")
@@ -40,12 +45,45 @@ def run(given: Arguments) -> int:
     from ...schemas.files import StoredSchema
 
     request = given.get(Request)
-    if request.action == "check" and (request.stored or request.only or request.write):
-        raise OptionError("--from, --only and --write go with update, not with check")
+    if request.action != "update" and (request.stored or request.only or request.write):
+        raise OptionError(f"--from, --only and --write go with update, not with {request.action}")
+    if request.action == "for-config":
+        return _write_json_schema(request.schema)
+    if request.action == "check" and request.schema.lower().endswith((".yaml", ".yml")):
+        return _check_config(request.schema)
     file = StoredSchema(request.schema)
     for doubt in file.doubts:
         _say(f"warning: {doubt}")
-    return _check(file, request) if request.action == "check" else _update(file, request)
+    if request.action == "update":
+        return _update(file, request)
+    status = _check(file, request)
+    if config := given.values.get("config"):
+        status = max(status, _check_config(config, request.schema))
+    return status
+
+
+def _check_config(path: str, schema_file: str | None = None) -> int:
+    from ...core.wording import count
+    from ..cli import option_groups
+    from ..linting import config_flaws
+
+    flaws = config_flaws(path, option_groups(), schema_file)
+    for flaw in flaws:
+        _say(f"flaw: {flaw}")
+    _say(f"{path}: {count(len(flaws), 'flaw') if flaws else 'no flaws'}")
+    return int(bool(flaws))
+
+
+def _write_json_schema(path: str) -> int:
+    from ...core import files
+    from ..cli import option_groups
+    from ..config import json_schema
+
+    if files.exists(path) and b'"$schema"' not in files.read(path):
+        raise OptionError(f"{path} is not a JSON Schema, and for-config would replace it")
+    files.write(path, json_schema(option_groups()).encode())
+    _say(f"Wrote {path}. Name it in a config's first line: # yaml-language-server: $schema={path}")
+    return 0
 
 
 def _check(file: "StoredSchema", request: Request) -> int:

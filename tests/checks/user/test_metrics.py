@@ -17,6 +17,7 @@ DATA = {
     ("metric", "feature", "value"),
     [
         ("count", None, 4),
+        ("duplicates", None, 0),
         ("count", "fare", 3),
         ("missing", "fare", 0.25),
         ("mean", "fare", 4),
