@@ -109,6 +109,7 @@ class CheckResult(Struct, kw_only=True):
     null: int = 0  # Those for which the check, or its `when`, gives NULL.
     outside: int = 0  # Those for which its `when` is false.
     value: float | None = None  # The share, the metric, or the age in seconds.
+    seen: str = ""  # The value as people write it, or the number of groups that each have one.
 
 
 class Move(Struct):

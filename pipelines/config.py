@@ -9,7 +9,7 @@ import msgspec
 
 from ..core import files
 from ..core.errors import OptionError, did_you_mean
-from ..core.options.checks import KINDS, Located
+from ..core.options.checks import KINDS, Located, as_written
 from ..core.options.fields import plain_types
 
 
@@ -24,7 +24,9 @@ def read_config(path: str, groups: Iterable[type]) -> dict[str, Any]:
         raise OptionError(f"{path}: {' '.join(str(error).split())}") from None
     if not isinstance(document, dict | None):
         raise OptionError(f"{path}: a config file is a mapping of options to values")
-    config = {str(key).replace("-", "_"): value for key, value in (document or {}).items()}
+    config = {
+        str(key).replace("-", "_"): as_written(value) for key, value in (document or {}).items()
+    }
     known = {name for group in groups for name in plain_types(group)}
     nodes = _entries(root, path) if document else {}
     for key in sorted(config.keys() - known):

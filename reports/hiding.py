@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from ..checks.audit import Audit
-from ..checks.findings import Drift, Finding, Move, ValidationResult
+from ..checks.findings import CheckResult, Drift, Finding, Move, ValidationResult
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
 from ..core.paths import FeaturePath, as_path, lineage, paths_meant
@@ -43,6 +43,7 @@ def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> Validat
         result,
         findings=[renamed(_finding(finding, privacy)) for finding in result.findings],
         not_run=[renamed(skipped) for skipped in result.not_run],
+        checks=[_check(check, privacy) for check in result.checks],
         drift=[renamed(_drift(drift, privacy)) for drift in result.drift],
         audit=result.audit and _audit(result.audit, privacy),
     )
@@ -61,7 +62,7 @@ def hides_metric(privacy: Privacy, path: FeaturePath, metric: str) -> bool:
 
 
 def slice_aliases(data: Summary, privacy: Privacy) -> dict[str, str]:
-    """A number for each slice, unless it is named after shown features alone, as `country_DE`.
+    """A number for each slice or group, unless its name is of shown features, as `country_DE` is.
 
     A name that a user's function gave may hold any feature's value.
     """
@@ -69,9 +70,10 @@ def slice_aliases(data: Summary, privacy: Privacy) -> dict[str, str]:
         return {}
     shown = tuple(f"{'.'.join(path)}_" for path in data.features if not privacy.hides(path))
     revealing = re.compile(f"(^|_)({'|'.join(map(re.escape, privacy.hide_values))})[_.]")
+    groups = {group.name for groups in data.groups.values() for group in groups if group.name}
     return {
         name: f"hidden slice {number}"
-        for number, name in enumerate(sorted(data.slices), 1)
+        for number, name in enumerate([*sorted(data.slices), *sorted(groups - {*data.slices})], 1)
         if revealing.search(name) or not name.startswith(shown)
     }
 
@@ -106,6 +108,13 @@ def _without_numbers(finding: Finding, metric: str) -> Finding:
     expected = finding.expected if finding.check else f"the metric {metric} within its limits"
     seen = "a number outside that, which is hidden"
     return structs.replace(finding, expected=expected, seen=seen, message="", measurement=None)
+
+
+def _check(check: CheckResult, privacy: Privacy) -> CheckResult:
+    is_of_values = check.path and check.passed is None
+    if is_of_values and privacy.hides(check.path):
+        return structs.replace(check, value=None, seen="")
+    return check
 
 
 def _drift(drift: Drift, privacy: Privacy) -> Drift:

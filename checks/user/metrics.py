@@ -10,7 +10,7 @@ from ...core.kinds import Kind
 from ...core.logical_types import UNITS_PER_DAY, LogicalType, show_duration, show_value, unix_type
 from ...core.options.checks import FreshCheck, MetricCheck
 from ...core.paths import ROOT, FeaturePath
-from ...core.wording import percent, show
+from ...core.wording import count, percent, show
 from ...summaries.feature import FeatureSummary
 from ...summaries.metrics import Metric, metric_named, readings_of
 from ...summaries.summary import Summary
@@ -70,6 +70,9 @@ class _OfSummary(UserCheck):
         """NaN if the data has none."""
         raise NotImplementedError
 
+    def shown_value(self, data: Summary, value: float) -> str:
+        raise NotImplementedError
+
     def broken(self, data: Summary, value: float) -> BareFinding | None:
         raise NotImplementedError
 
@@ -93,8 +96,15 @@ class _OfSummary(UserCheck):
         return "the statistics do not hold this metric of the feature"
 
     def result(self, evidence: Evidence) -> CheckResult:
-        value = None if self.is_grouped else self.value(evidence.data)
-        return CheckResult(name=self.check_name, path=self.path, value=value)
+        whole, *groups = self.summaries(evidence.data)
+        if self.by:
+            seen = f"in each of {count(len(groups), 'group')}"
+            return CheckResult(name=self.check_name, path=self.path, seen=seen)
+        data = groups[0] if self.when else whole
+        if math.isnan(value := self.value(data)):
+            return CheckResult(name=self.check_name, path=self.path)
+        seen = self.shown_value(data, value)
+        return CheckResult(name=self.check_name, path=self.path, value=value, seen=seen)
 
     def findings(self, evidence: Evidence) -> Iterator[Verdict]:
         data, value = evidence.data, self.value(evidence.data)
@@ -129,6 +139,12 @@ class MetricBounds(_OfSummary):
         if self.metric.scale == "share" and 0 <= number <= 1:
             return percent(number)
         return f"{number:,.0f}" if number % 1 == 0 and self.metric.scale == "size" else show(number)
+
+    def shown_value(self, data: Summary, value: float) -> str:
+        feature, rounded = self.feature(data), _rounded(value, None)
+        if feature and self.metric.scale == "value":
+            return show_value(rounded, feature.type_of_numbers)
+        return self._shown(rounded)
 
     def why_not_run(self, evidence: Evidence) -> str | None:
         if evidence.data.is_sample and self.metric.name in _COUNTS:
@@ -207,13 +223,18 @@ class Fresh(_OfSummary):
             at = datetime(at.year, at.month, at.day, tzinfo=UTC)
         return (_microseconds(at) - time_type.microseconds(_newest(feature))) / 1e6
 
+    def shown_value(self, data: Summary, value: float) -> str:
+        """Rounded up, and the more so the farther it is beyond the limit."""
+        unit = 3600 if value - self.written.seconds > 2 * 86_400 else 60 if value > 3600 else 1
+        age = show_duration(math.ceil(abs(value) / unit) * unit * 10**6)
+        return f"{age} ahead" if value < 0 else f"{age} old"
+
     def broken(self, data: Summary, value: float) -> BareFinding | None:
         feature = self.feature(data)
         if feature is None or not value > self.written.seconds:
             return None
-        unit = 3600 if value - self.written.seconds > 2 * 86_400 else 60 if value > 3600 else 1
         return BareFinding(
-            f"that it is {show_duration(math.ceil(value / unit) * unit * 10**6)} old",
+            f"that it is {self.shown_value(data, value)}",
             values=[_newest(feature)],
             measurement=Measurement("age", value, max=self.written.seconds),
         )

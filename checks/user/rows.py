@@ -120,7 +120,8 @@ class _Share(_OfCondition):
 
     def result(self, evidence: Evidence) -> CheckResult:
         assert evidence.violations
-        return structs.replace(super().result(evidence), value=self.share(evidence.violations))
+        share = self.share(evidence.violations)
+        return structs.replace(super().result(evidence), value=share, seen=percent(share))
 
     def findings(self, evidence: Evidence) -> Iterator[Verdict]:
         violations, written = evidence.violations, self.written

@@ -18,6 +18,7 @@ from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex
 from ...summaries.summary import Summary
 from ..audit import counts_of
+from ..checks import check_rows
 from ..hiding import hidden, slice_aliases
 from ..records import head_command
 from ..trends import Trends
@@ -60,6 +61,7 @@ class Report:
             result=result,
             problems=problems,
             tally=Counter(problem.finding.severity for problem in problems),
+            checks=check_rows(result),
             skipped=skipped_checks(result.not_run),
             update_command=self.folder and shlex.join(update),
             accept_command=self.accepting and shlex.join(["beamgauge", *self.accepting]),

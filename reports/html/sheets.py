@@ -10,6 +10,7 @@ from ...checks.findings import ValidationResult
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
 from ...core.wording import listing, show
+from ..checks import check_rows
 from . import declarations
 from .templating import render
 
@@ -87,6 +88,7 @@ def result_sheet(result: ValidationResult, headline: str) -> Sheet:
     unwatched = [(_subject(u.path, None), u.reason) for u in result.unwatched]
     tables = [
         Table(("Feature", "Severity", "Finding", "Details"), [*found]),
+        Table(("Check", "Outcome", "What it saw"), [*check_rows(result)]),
         Table(("Feature", "Check that did not run", "Why"), [*not_run]),
         Table(("Not watched", "Why"), [*unwatched]),
     ]

@@ -9,6 +9,7 @@ from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing, percent
 from ..records import head_command
 from .audit import audit_lines
+from .checks import check_lines
 from .screen import Line
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold"}
@@ -37,6 +38,8 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
         for location in finding.locations[:1]:
             yield command_line(*head_command(location, read_flags))
     yield from _rest(result.findings, _MOST_FINDINGS)
+
+    yield from check_lines(result)
 
     drifts = sorted(result.drift, key=lambda d: (not d.failed, not d.is_over_threshold, -d.score))
     if drifts:

@@ -58,8 +58,10 @@ def test_findings_reach_every_output_and_records_the_quarantine(folder, cli):
         "validate", "data", "-o", "out", *checks, "--quarantine", "--junit", "j.xml"
     )
     frame = trips()
-    failing = frame[(frame.tip > frame.fare) | (frame.city == "Lima")].reset_index(drop=True)
-    pd.testing.assert_frame_equal(pd.read_parquet("out/failed"), failing, check_dtype=False)
+    failing = frame[(frame.tip > frame.fare) | (frame.city == "Lima")]
+    assert sorted(pd.read_parquet("out/failed").to_csv(index=False).splitlines()) == sorted(
+        failing.to_csv(index=False).splitlines()
+    )
     assert status == 1 and "not quarantined" in out
     for text in out, Path("out/report.html").read_text():
         assert "modest tips" in text and "known days" in text

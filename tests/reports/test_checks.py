@@ -1,0 +1,25 @@
+from beamgauge.reports.checks import check_rows
+from support.checks import checked
+
+
+def test_each_check_has_a_row_that_says_what_it_saw():
+    result = checked(
+        {"n": [1, 2, 6, None], "c": ["a", "a", "b", "b"], "day": ["2024-01-01"] * 4},
+        {"row": "n > 1"},
+        {"row": "n > 0", "when": "c = 'a'"},
+        {"share": "n is null", "max": 0.1, "severity": "warning"},
+        {"metric": "mean", "feature": "n", "max": 5},
+        {"metric": "max", "feature": "n", "max": 5, "when": "c = 'a'"},
+        {"metric": "count", "feature": "n", "min": 1, "by": "c"},
+        {"fresh": "day", "within": "2d"},
+        at="2024-01-02",
+    )
+    assert check_rows(result) == [
+        ("n > 1", "error", "2 passed, 1 failed, 1 NULL"),
+        ("n > 0", "passed", "2 passed, 2 outside `when`"),
+        ("share of n is null", "warning", "25%"),
+        ("mean of n", "passed", "3"),
+        ("max of n", "passed", "2"),
+        ("count of n", "passed", "in each of 2 groups"),
+        ("fresh day", "passed", "1d old"),
+    ]
