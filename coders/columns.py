@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..core.kinds import Kind
 from ..core.logical_types import LogicalType
 from ..core.paths import FeaturePath
+from ..kernels.layout import COUNTING
 from ..kernels.splits import take_lists
 
 Indices: TypeAlias = NDArray[np.int64]
@@ -20,6 +21,11 @@ def offsets_of(lengths: np.ndarray) -> Indices:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def counting(end: int) -> Indices:
+    """0, 1, 2 and so on, not to be changed. Most columns share them, and so they stay in cache."""
+    return COUNTING[:end] if end <= len(COUNTING) else np.arange(end)
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
@@ -87,8 +93,8 @@ def numbers_of(array: pa.Array, dtype: type[np.number]) -> np.ndarray:
 def present(array: pa.Array) -> Indices:
     """Where the array is not null."""
     if not array.null_count:
-        return np.arange(len(array))
-    return numbers_of(array.is_valid().cast(pa.uint8()), np.uint8).nonzero()[0]
+        return counting(len(array))
+    return numbers_of(array.is_valid().cast(pa.uint8()), np.uint8).view(bool).nonzero()[0]
 
 
 Values: TypeAlias = np.ndarray | Strings
@@ -133,6 +139,8 @@ class Column:
     # What the values stand for, where they are the text of a time or the float nearest a decimal.
     meanings: pa.Array | None = None
 
+    # A dictionary that its strings came from, and how often each entry is among them.
+    tally: tuple[Strings, Indices] | None = field(default=None, init=False)
     built: Any = field(default=None, init=False)  # As kernels take it, if one of them made it.
 
     @property
@@ -201,5 +209,4 @@ NO_VALUES = np.empty(0, np.int64)
 def one_for_each_row(
     path: FeaturePath, kind: Kind, rows: int, values: Values = NO_VALUES
 ) -> Column:
-    counting = np.arange(rows + 1)
-    return Column(path, kind, (Level(counting[:-1], counting),), values)
+    return Column(path, kind, (Level(counting(rows), counting(rows + 1)),), values)

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pyarrow as pa
 
-from .columns import Indices, int64_array
+from .columns import Indices, counting, int64_array
 
 
 @dataclass(eq=False)
@@ -19,7 +18,7 @@ class LazyBatch:
 
     @staticmethod
     def of(batch: pa.RecordBatch) -> "LazyBatch":
-        every = np.arange(len(batch))
+        every = counting(len(batch))
 
         def make(rows: Indices) -> pa.RecordBatch:
             return batch if rows is every else batch.take(int64_array(rows))

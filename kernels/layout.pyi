@@ -1,1 +1,4 @@
+import numpy as np
+
 MAX_DEPTH: int
+COUNTING: np.ndarray

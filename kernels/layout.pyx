@@ -4,6 +4,8 @@ from libc.stdint cimport uint64_t
 
 from .memory cimport BYTE, INT64, borrow, borrow_as
 
+import numpy as np
+
 MAX_DEPTH = DEEPEST
 
 
@@ -15,6 +17,11 @@ cdef int require(bint holds) except -1:
     if not holds:
         raise ValueError("offsets do not fit the data that they point into")
     return 0
+
+
+# The slots and the offsets of every column that has one value in each row. They need no check.
+COUNTING = np.frombuffer(np.arange(1 << 17, dtype=np.int64).tobytes(), np.int64)
+cdef const void* counting = borrow(COUNTING).data
 
 
 cdef bint in_order(const int64_t* low, const int64_t* high, int64_t count, int64_t limit) noexcept:
@@ -30,6 +37,8 @@ cdef bint in_order(const int64_t* low, const int64_t* high, int64_t count, int64
 cdef int check_offsets(Array offsets, int64_t limit) except -1:
     cdef const int64_t* at = <const int64_t*>offsets.data
     require(offsets.length > 0 and 0 <= at[0] <= limit)
+    if at == counting:
+        return require(offsets.length - 1 <= limit)
     return require(in_order(at, at + 1, offsets.length - 1, limit))
 
 

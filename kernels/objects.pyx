@@ -12,12 +12,9 @@ from libc.string cimport memcpy
 
 from .layout cimport Spans, borrow_spans
 from .memory cimport BYTE, INT64, Vector, allocate, extend, hand_over, push, release, room
-from .scanning cimport (
-    IS_INTEGER, IS_TEXT, digit_values, is_digit, marks_in_16, non_digits, read_number,
-    value_of_digits,
-)
+from .scanning cimport IS_INTEGER, IS_TEXT, is_digit, marks_in_16, read_number, read_short_number
 from .strings cimport Entry, Table, close, entry_at, insert, look_up, reindex
-from .text cimport hash_text, same_text, trailing_zeros
+from .text cimport hash_text, load64, same_text, trailing_zeros
 
 
 cpdef enum:
@@ -277,16 +274,17 @@ cdef class Parser:
     cdef inline const uint8_t* unquoted(
         self, const uint8_t* start, int* form, int64_t* number, Vector* text
     ) except? NULL nogil:
-        cdef int is_negative = start[0] == c'-', count
-        cdef const uint8_t* at = start + is_negative
-        cdef uint64_t values
-        if self.end - at > 8:  # Most are integers of a few digits.
-            values = digit_values(at)
-            count = trailing_zeros(non_digits(values) | 1ULL << 63) >> 3
-            if count and (at[count] == c',' or at[count] == c'}') and (at[0] != c'0' or count == 1):
-                number[0] = (value_of_digits(values, count) ^ -is_negative) + is_negative
-                form[0] = INTEGER
-                return at + count
+        cdef const uint8_t* at = start + (start[0] == c'-')
+        cdef const uint8_t* end
+        cdef uint8_t found
+        cdef double real = 0
+        if self.end - start > 16:  # Most are short numbers, right before a comma or a bracket.
+            end = start + trailing_zeros(marks_in_16(start, c',', c'}', c']', c' ') | 1 << 15)
+            found = read_short_number(start, end - start, c'.', number, &real)
+            if found != IS_TEXT:
+                form[0] = INTEGER if found == IS_INTEGER else REAL
+                number[0] = number[0] if found == IS_INTEGER else load64(&real)
+                return end
         if at < self.end and is_digit(at[0]):
             return self.numeral(start, at, form, number, text)
         return self.word(start, at, form, number)

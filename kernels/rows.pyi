@@ -24,10 +24,8 @@ class Scan:
     def numbers(
         self,
         rows: np.ndarray,
-        column: int,
-        are_reals: bool,
-        point: int,
-        separator: int,
-        absent: Any,
-        missing: Any,
-    ) -> tuple[np.ndarray, np.ndarray] | None: ...
+        columns: np.ndarray,
+        are_reals: np.ndarray,
+        spelling: tuple[int, int, Any, Any],
+        keeps: bool,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]: ...

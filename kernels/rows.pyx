@@ -1,6 +1,6 @@
 """The rows of a text table, and the columns of their cells.
 
-One pass finds where every cell starts. A column is then read by itself, as numbers if it can be.
+One pass finds where every cell starts. Columns are then read, as numbers where they can be.
 """
 
 cimport cython
@@ -10,11 +10,8 @@ from libc.string cimport memchr, memcpy
 
 from .layout cimport Values, borrow_values
 from .memory cimport BYTE, INT64, Vector, hand_over, push, release, room
-from .scanning cimport (
-    IS_INTEGER, IS_REAL, IS_TEXT, digit_values, marks_in_16, non_digits, read_number,
-    value_of_digits,
-)
-from .text cimport same_text, trailing_zeros
+from .scanning cimport IS_INTEGER, IS_REAL, IS_TEXT, marks_in_16, read_number, read_short_number
+from .text cimport load64, same_text, trailing_zeros
 
 import numpy as np
 
@@ -26,6 +23,10 @@ cpdef enum:
     BLANK = 2  # Nothing but spaces and delimiters.
     RUNAWAY = 3  # A quote runs over the end of a line, and then closes inside a cell.
     BACKSLASHED = 4  # A quote closes inside a cell, after a backslash that is not the escape.
+
+cdef enum:
+    IS_MISSING = 2 * IS_TEXT
+    TILE = 128  # So many rows stay in the processor's cache while each column is read from them.
 
 LONGEST_TEXT = INT32_MAX - 1
 
@@ -39,6 +40,11 @@ cdef struct Markers:
     const uint8_t* text
     const int64_t* offsets
     int64_t count
+
+
+cdef struct Spelling:
+    int point, separator
+    Markers absent, missing
 
 
 @cython.final
@@ -241,68 +247,92 @@ cdef class Scan:
         return size
 
     def numbers(
-        self, const int64_t[::1] rows, int64_t column, bint are_reals, int point, int separator,
-        absent, missing,
+        self, const int64_t[::1] rows, const int64_t[::1] columns, const uint8_t[::1] are_reals,
+        spelling, bint keeps,
     ):
-        """A column as int64 or float64, and whether each cell has a value; or None.
+        """Each column's form and its count of numbers; and, if it `keeps` them, the numbers.
 
-        It is None if a cell needs a closer look: text, a padded code, a very large number or,
-        among integers, a fraction. `missing` are the Strings that stand for no number.
+        They are the bits of floats where `are_reals` says so, and come with whether each cell has
+        one. The form is TEXT if a cell needs a closer look: a word, a padded code, a very large
+        number or, among integers, a fraction. `spelling` is the point, the separator of thousands,
+        and the Strings that are missing in any column, and among numbers.
         """
-        cdef int64_t count = rows.shape[0], i, integer = 0
-        cdef Markers always = markers_of(absent), among_numbers = markers_of(missing)
-        cdef const uint8_t* last_word = self.data + self.size - 8
-        cdef Cell cell
-        cdef double real = 0
-        cdef uint8_t form
-        cdef bint is_plain = True
-        results = np.empty(count, np.int64), np.ones(count, np.uint8)
-        cdef int64_t[::1] values = results[0]
-        cdef uint8_t[::1] has_value = results[1]
+        cdef int64_t count = rows.shape[0], width = columns.shape[0], tile, first, column
+        cdef Spelling marks = Spelling(
+            spelling[0], spelling[1], markers_of(spelling[2]), markers_of(spelling[3])
+        )
+        shape = width, max(count if keeps else TILE, 1)
+        results = (
+            np.zeros(width, np.uint8), np.zeros(width, np.int64),
+            np.empty(shape, np.int64), np.empty(shape, np.uint8),
+        )
+        cdef uint8_t[::1] forms = results[0]
+        cdef int64_t[::1] counts = results[1]
+        cdef int64_t[:, ::1] values = results[2]
+        cdef uint8_t[:, ::1] has_value = results[3]
+        if are_reals.shape[0] != width or width and np.min(columns) < 0:
+            raise ValueError("the columns are not those of a row")
+        self.check(rows, np.max(columns, initial=0))
         with nogil:
-            self.check(rows, column)
-            for i in range(count):
-                cell = self.cell(rows[i], column)
-                if cell.size > 1 and cell.start[0] == self.quote == cell.start[cell.size - 1]:
-                    cell = Cell(cell.start + 1, cell.size - 2)
-                if not cell.size or is_marker(&always, cell):
-                    values[i], has_value[i] = 0, False
+            for tile in range((count + TILE - 1) // TILE):
+                first = tile * TILE
+                for column in range(width):
+                    if forms[column] < IS_TEXT:
+                        forms[column] |= self.read_tile(
+                            &rows[first], min(TILE, count - first), columns[column],
+                            are_reals[column], &marks, &values[column, first if keeps else 0],
+                            &has_value[column, first if keeps else 0], &counts[column],
+                        )
+        return results
+
+    cdef uint8_t read_tile(
+        self, const int64_t* rows, int64_t count, int64_t column, bint are_reals,
+        const Spelling* marks, int64_t* values, uint8_t* has_value, int64_t* filled,
+    ) noexcept nogil:
+        cdef const int32_t* starts = <const int32_t*>self.starts.data + column
+        cdef const int64_t* firsts = <const int64_t*>self.firsts.data
+        cdef const uint8_t* data = self.data
+        cdef int64_t i, integer = 0, start, size, missing = 0
+        cdef int64_t last_start = -1 if marks.absent.count else self.size - 9
+        cdef int point = marks.point
+        cdef double real = 0
+        cdef uint8_t form, forms = IS_INTEGER
+        for i in range(count):
+            start = starts[firsts[rows[i]]]
+            size, form = starts[firsts[rows[i]] + 1] - start - 1, IS_TEXT
+            if start <= last_start:
+                form = read_short_number(data + start, size, point, &integer, &real)
+            if form == IS_TEXT:
+                form = self.read_any_number(Cell(data + start, size), marks, &integer, &real)
+                if form == IS_TEXT:
+                    return IS_TEXT
+                if form == IS_MISSING:
+                    values[i], has_value[i], missing = 0, False, missing + 1
                     continue
-                if cell.start < last_word and is_short_integer(cell, &integer):
-                    real = integer
-                else:
-                    form = read_number(
-                        cell.start, cell.start + cell.size, point, separator, &integer, &real
-                    )
-                    if (form == IS_TEXT or isnan(real)) and is_marker(&among_numbers, cell):
-                        values[i], has_value[i] = 0, False
-                        continue
-                    is_plain = form == IS_INTEGER or (
-                        are_reals and form == IS_REAL and fabs(real) < 2.0**63
-                    )
-                    if not is_plain:
-                        break
-                if are_reals:
-                    memcpy(&values[i], &real, 8)
-                else:
-                    values[i] = integer
-        if is_plain:
-            return results[0].view(np.float64 if are_reals else np.int64), results[1].view(bool)
+            forms |= form
+            values[i], has_value[i] = load64(&real) if are_reals else integer, True
+        filled[0] += count - missing
+        return forms if are_reals or forms == IS_INTEGER else IS_TEXT
+
+    cdef uint8_t read_any_number(
+        self, Cell cell, const Spelling* marks, int64_t* integer, double* real
+    ) noexcept nogil:
+        if cell.size > 1 and cell.start[0] == self.quote == cell.start[cell.size - 1]:
+            cell = Cell(cell.start + 1, cell.size - 2)
+        if not cell.size or is_marker(&marks.absent, cell):
+            return IS_MISSING
+        cdef uint8_t form = read_number(
+            cell.start, cell.start + cell.size, marks.point, marks.separator, integer, real
+        )
+        if (form == IS_TEXT or isnan(real[0])) and is_marker(&marks.missing, cell):
+            return IS_MISSING
+        if form == IS_INTEGER or form == IS_REAL and fabs(real[0]) < 2.0**63:
+            return form
+        return IS_TEXT
 
 
 cdef inline bint ends_line(uint8_t byte) noexcept nogil:
     return byte == c'\n' or byte == c'\r'
-
-
-cdef inline bint is_short_integer(Cell cell, int64_t* integer) noexcept nogil:
-    """Most numbers are up to eight digits and a sign. Nine bytes are read, whatever its size."""
-    cdef int is_negative = cell.start[0] == c'-'
-    cdef int64_t count = cell.size - is_negative
-    cdef uint64_t values = digit_values(cell.start + is_negative)
-    if not 0 < count <= 8 or non_digits(values) << 64 - 8 * count:
-        return False
-    integer[0] = (value_of_digits(values, count) ^ -is_negative) + is_negative
-    return (values & 0xFF != 0) | (cell.size == 1)  # A leading zero is for `read_number`.
 
 
 cdef inline int64_t without_leading_spaces(uint8_t* text, int64_t size) noexcept nogil:

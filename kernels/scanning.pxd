@@ -5,7 +5,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport strtod
 
-from .text cimport load64
+from .text cimport load64, trailing_zeros
 
 
 cdef extern from "scanning.h" nogil:
@@ -38,6 +38,32 @@ cdef inline int64_t value_of_digits(uint64_t values, int count) noexcept nogil:
     values = values * 2561 >> 8 & 0x00FF00FF00FF00FFULL
     values = values * 6553601 >> 16 & 0x0000FFFF0000FFFFULL
     return values * 42949672960001ULL >> 32
+
+
+cdef inline uint8_t read_short_number(
+    const uint8_t* at, int64_t size, int point, int64_t* integer, double* real
+) noexcept nogil:
+    """Most numbers: a sign, and up to eight digits and a point. Any other text is IS_TEXT.
+
+    Nine bytes are read, whatever the size.
+    """
+    cdef int is_negative = at[0] == c'-', whole
+    cdef int64_t count = size - is_negative
+    cdef uint64_t values = digit_values(at + is_negative), others, in_front
+    if not 0 < count <= 8:
+        return IS_TEXT
+    others = non_digits(values) & ~0ULL >> 64 - 8 * count
+    if not others:
+        integer[0] = (value_of_digits(values, count) ^ -is_negative) + is_negative
+        real[0] = integer[0]
+        return IS_INTEGER if (values & 0xFF != 0) | (size == 1) else IS_TEXT
+    whole = trailing_zeros(others) >> 3
+    if others & others - 1 or at[is_negative + whole] != point or not 0 < whole < count - 1:
+        return IS_TEXT
+    in_front = (1ULL << 8 * whole) - 1
+    real[0] = value_of_digits(values & in_front | values >> 8 & ~in_front, count - 1)
+    real[0] = real[0] / POWERS_OF_TEN[count - 1 - whole] * (1 - 2 * is_negative)
+    return IS_REAL if (values & 0xFF != 0) | (whole == 1) else IS_TEXT
 
 
 cdef inline bint is_digit(uint8_t byte) noexcept nogil:

@@ -1,6 +1,6 @@
 """A block's columns into the accumulators of their features."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,15 +10,17 @@ import pyarrow as pa
 from ..accumulators.accumulator import EVERYTHING, Group, Subject
 from ..accumulators.facts import Totals
 from ..accumulators.features import STATISTICS
+from ..accumulators.features.strings import Frequencies
 from ..accumulators.generators import Generated
 from ..accumulators.lift import Lift, LiftFeatures
 from ..accumulators.state import State
 from ..coders.arrow.dense import listed_batch
 from ..coders.blocks import Block
-from ..coders.columns import Column, Strings, arrow_array
+from ..coders.columns import Column, Indices, Strings, arrow_array, one_for_each_row
 from ..coders.logical.values import as_numbers
-from ..core.kinds import NUMERIC
+from ..core.kinds import NUMERIC, Kind
 from ..core.options import StatsOptions
+from ..core.paths import FeaturePath
 from ..core.schema_index import SchemaIndex
 from ..kernels.feeding import Sink, feed
 
@@ -72,7 +74,12 @@ class Feeder:
                 ]
             ranges: list[Any] = []
             for name, first, end in present:
-                statistics = self._group(state, (name, *about)).values()
+                group = self._group(state, (name, *about))
+                statistics: Collection[Any] = group.values()
+                if column.tally and is_whole and not weight:
+                    frequencies = group[Frequencies.section]
+                    orders.append(_by_index(frequencies, column.path, *column.tally))
+                    statistics = [other for other in statistics if other is not frequencies]
                 ranges.append((statistics, first, end))
                 for statistic in statistics:
                     if isinstance(statistic, Sink):
@@ -137,6 +144,13 @@ class Feeder:
                 state.get(Subject(name), Generated).add(
                     generators, batch[start : min(start + size, end)]
                 )
+
+
+def _by_index(sink: Frequencies, path: FeaturePath, dictionary: Strings, uses: Indices) -> Any:
+    """An order to count each entry of a dictionary once, with its uses as its weight."""
+    used = np.flatnonzero(uses)
+    column = one_for_each_row(path, Kind.BYTES, len(used), dictionary[used])
+    return column, uses[used].astype(np.float64), [([sink], 0, len(used))]
 
 
 def _digits(numbers: np.ndarray) -> Strings:

@@ -28,11 +28,11 @@ from ..columns import (
 )
 from ..lazy import LazyBatch
 from ..logical.columns import Typing
-from ..logical.parsing import is_spelt_out
+from ..logical.parsing import is_spelt_out, usual_iso_type
 from ..logical.spelling import Spelling, whole_numbers
 from ..records import Origins
 from .long_ids import has_long_ids, may_be_long
-from .sparse import LISTS, block_from_batch, plain, values_of
+from .sparse import LISTS, block_from_batch, is_indexed_text, plain, values_of
 
 _TYPES = {Kind.BYTES: pa.large_string(), Kind.FLOAT: pa.float64(), Kind.INT: pa.int64()}
 
@@ -98,6 +98,8 @@ class Retyping:
 
     def array(self, path: FeaturePath, given: pa.Array) -> pa.Array:
         """The very same object, if there is nothing to change."""
+        if self.kinds.get(path) == Kind.BYTES and not self.spelling and is_indexed_text(given):
+            return given
         array = plain(given) if path in self.kinds or pa.types.is_nested(given.type) else given
         if isinstance(array.type, LISTS):
             items = array.flatten()
@@ -145,7 +147,9 @@ class Retyping:
         texts, logical_type = array.cast(_TYPES[Kind.BYTES]), self.typing.types.get(path)
         if self.spelling and self.spelling.missing and logical_type and is_spelt_out(logical_type):
             # NA is missing among times, as it is among numbers.
-            return _kept(texts, ~self.spelling.are_missing(Strings.from_arrow(texts)))
+            filled = Strings.from_arrow(texts.drop_null())
+            if not usual_iso_type(filled):
+                return _kept(texts, ~self.spelling.are_missing(Strings.from_arrow(texts)))
         return texts
 
     def _converted(

@@ -11,6 +11,7 @@ from ...core.errors import DataError
 from ...core.kinds import Kind
 from ...core.logical_types import BOOLEAN, DATE, DURATION, TIME, LogicalType
 from ...core.paths import ROOT, SEQUENCE, FeaturePath, lineage
+from ...kernels.dictionaries import look_up
 from ...kernels.layout import MAX_DEPTH
 from ..blocks import Block
 from ..columns import (
@@ -20,6 +21,7 @@ from ..columns import (
     Level,
     Strings,
     Values,
+    counting,
     numbers_of,
     offsets_of,
     present,
@@ -27,7 +29,13 @@ from ..columns import (
 from ..lazy import LazyBatch
 from ..records import Origins
 
+TEXT_TYPES = pa.string(), pa.binary(), pa.large_string(), pa.large_binary()
 LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
+_AS_THEY_ARE: dict[int, tuple[Kind, type[np.number]]] = {
+    pa.int64().id: (Kind.INT, np.int64),
+    pa.float32().id: (Kind.FLOAT, np.float32),
+    pa.float64().id: (Kind.FLOAT, np.float64),
+}
 
 
 def block_from_batch(
@@ -42,10 +50,9 @@ def block_from_batch(
     """
     if not isinstance(batch, pa.RecordBatch):
         raise TypeError(f"expected a pyarrow.RecordBatch, not {type(batch).__name__}")
-    rows = np.arange(batch.num_rows)
     fields = list(zip(batch.schema.names, batch.columns, strict=True))
     passed_over: list[FeaturePath] = []
-    columns = list(_fields(ROOT, fields, rows, only, optional, passed_over))
+    columns = list(_fields(ROOT, fields, None, only, optional, passed_over))
     return Block(
         batch.num_rows, columns, LazyBatch.of(batch), origins, passed_over=tuple(passed_over)
     )
@@ -65,11 +72,12 @@ def is_wanted(
 def _fields(
     parent: FeaturePath,
     fields: list[tuple[str, pa.Array]],
-    rows: Indices,
+    rows: Indices | None,
     only: Collection[FeaturePath] | None,
     optional: Collection[FeaturePath],
     passed_over: list[FeaturePath],
 ) -> Iterator[Column]:
+    """`rows` are those of the parent's structs, or None at the top."""
     for name, uses in Counter(name for name, _ in fields).items():
         if uses > 1 and is_wanted(path := parent.child(name), only):
             if path not in optional:
@@ -80,6 +88,9 @@ def _fields(
         path = parent.child(name)
         if not is_wanted(path, only):
             passed_over.append(path)
+            continue
+        if is_indexed_text(array):
+            yield _indexed_column(path, array, rows)
             continue
         try:
             levels, leaves = _unnest(path, array, rows)
@@ -98,8 +109,28 @@ def _fields(
             yield from _fields(path, children, column.value_rows(), only, optional, passed_over)
 
 
+def is_indexed_text(array: pa.Array) -> bool:
+    return (
+        isinstance(array, pa.DictionaryArray)
+        and array.type.value_type in TEXT_TYPES
+        and not array.dictionary.null_count
+    )
+
+
+def _indexed_column(path: FeaturePath, array: pa.Array, rows: Indices | None) -> Column:
+    slots, dictionary = present(array), Strings.from_arrow(array.dictionary)
+    indices = numbers_of(array.indices.drop_null().cast(pa.int32()), np.int32)
+    offsets, text, uses = look_up(indices, dictionary)
+    level = Level(slots if rows is None else rows[slots], counting(len(slots) + 1))
+    column = Column(path, Kind.BYTES, (level,), Strings(offsets, text))
+    column.tally = dictionary, uses
+    return column
+
+
 def plain(array: pa.Array) -> pa.Array:
     """The array without the wrappers that do not change what it holds."""
+    if array.type.id in _AS_THEY_ARE:
+        return array
     if isinstance(array.type, pa.BaseExtensionType):
         return plain(array.storage)
     if pa.types.is_dictionary(array.type):
@@ -115,7 +146,7 @@ def plain(array: pa.Array) -> pa.Array:
 
 
 def _unnest(
-    path: FeaturePath, array: pa.Array, rows: Indices
+    path: FeaturePath, array: pa.Array, rows: Indices | None
 ) -> tuple[tuple[Level, ...], pa.Array]:
     """The levels of an array, and the values in its innermost lists."""
     levels: list[Level] = []
@@ -129,14 +160,15 @@ def _unnest(
 
     if not levels:
         slots = present(array)
-        levels.append(Level(slots, np.arange(len(slots) + 1)))
+        levels.append(Level(slots, counting(len(slots) + 1)))
     elif pa.types.is_null(array.type) and path[:1] == SEQUENCE:
         # Steps with no kind: they are lists in another batch.
         levels.append(Level(NO_VALUES, np.zeros(1, np.int64)))
     elif array.null_count:
         slots, offsets = levels.pop()
         levels.append(Level(slots, np.searchsorted(present(array), offsets)))
-    levels[0] = Level(rows[levels[0].slots], levels[0].offsets)
+    if rows is not None:
+        levels[0] = Level(rows[levels[0].slots], levels[0].offsets)
     return tuple(levels), array.drop_null() if array.null_count else array
 
 
@@ -158,6 +190,8 @@ def logical_type_of(type_: pa.DataType) -> LogicalType | None:
 def values_of(path: FeaturePath, array: pa.Array) -> tuple[Kind, Values]:
     """Booleans are 0 and 1, decimals are floats, dates are days and other times microseconds."""
     types, type_ = pa.types, array.type
+    if held := _AS_THEY_ARE.get(type_.id):
+        return held[0], numbers_of(array, held[1])
     try:
         if types.is_null(type_) or types.is_struct(type_):
             return Kind.STRUCT if types.is_struct(type_) else Kind.NONE, NO_VALUES
@@ -167,9 +201,9 @@ def values_of(path: FeaturePath, array: pa.Array) -> tuple[Kind, Values]:
             array = array.cast(pa.string())
         if types.is_integer(array.type) or types.is_boolean(type_):
             return Kind.INT, numbers_of(array.cast(pa.int64()), np.int64)
-        if types.is_float32(type_) or types.is_float16(type_):
+        if types.is_float16(type_):
             return Kind.FLOAT, numbers_of(array.cast(pa.float32()), np.float32)
-        if types.is_float64(type_) or types.is_decimal(type_):
+        if types.is_decimal(type_):
             return Kind.FLOAT, numbers_of(array.cast(pa.float64()), np.float64)
         return Kind.BYTES, Strings.from_arrow(array)
     except (pa.ArrowException, ValueError) as error:

@@ -11,6 +11,8 @@ from ..blocks import Block
 from .partitions import PartitionColumns
 
 BLOCK_BYTES = 6 << 20
+# Each column of each block has a cost, so a wide table's blocks have at least so much of each.
+COLUMN_BYTES = 1 << 12
 
 # What some of the input shows of each feature, in a form that merges by `|`.
 Look: TypeAlias = dict[FeaturePath, Any]

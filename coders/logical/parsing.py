@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.logical_types import UNITS_PER_DAY, LogicalType
+from ...core.logical_types import DATE, TIMESTAMP, UNITS_PER_DAY, LogicalType
+from ...kernels.times import DAY, LOCAL, ZONED, read_iso
 from ..columns import Strings, numbers_of, present
 from ..patterns import matching
 from ..times import are_times
@@ -55,6 +56,21 @@ def parse(texts: Strings, logical_type: LogicalType) -> Parsed:
     return Parsed(microseconds % day if logical_type.name == "time" else microseconds, fits)
 
 
+def usual_iso_type(texts: Strings) -> LogicalType | None:
+    """A quick answer, if all are dates or all are timestamps in the commonest forms."""
+    usual = read_iso(texts) if len(texts) else None
+    if usual is None or (usual[1] & DAY and usual[1] & (LOCAL | ZONED)):
+        return None
+    return DATE if usual[1] == DAY else TIMESTAMP
+
+
+def any_has_offset(texts: Strings) -> bool:
+    if not len(texts) or has_offset(texts[np.arange(1)])[0]:
+        return bool(len(texts))
+    usual = read_iso(texts)
+    return bool(usual[1] & ZONED if usual else has_offset(texts).any())
+
+
 def has_offset(texts: Strings) -> np.ndarray:
     """For each timestamp, whether it names its zone."""
     return matching(texts, f"{_CLOCK}{_OFFSET} *$")
@@ -65,6 +81,8 @@ def is_formatted(texts: Strings, format_: str) -> np.ndarray:
 
 
 def _iso(texts: Strings, is_time_of_day: bool) -> Parsed:
+    if not is_time_of_day and (usual := read_iso(texts)):
+        return Parsed(usual[0], np.ones(len(texts), bool))
     array = _as_text(texts)
     if is_time_of_day:
         array = pc.replace_substring_regex(array, r"^ *(\d\d:)", r"1970-01-01T\1")

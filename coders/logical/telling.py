@@ -17,7 +17,7 @@ from ...core.logical_types import (
 )
 from ..columns import Strings
 from ..patterns import matching
-from .parsing import is_formatted, parse
+from .parsing import is_formatted, parse, usual_iso_type
 
 # What one value looks like in each form that needs no format.
 _STANDARD_FORMS = {
@@ -45,6 +45,8 @@ def fitting_types(texts: Strings, date_format: str | None = None) -> tuple[Logic
     first = _first(texts)
     if date_format and (given := tuple(_in_formats(texts, first, [date_format]))):
         return given
+    if usual := usual_iso_type(texts):
+        return (usual,)
     for logical_type, form in _STANDARD_FORMS.items():
         if re.match(form.encode(), first):
             fits = matching(texts, form).all() and parse(texts, logical_type).fits.all()

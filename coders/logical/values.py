@@ -7,7 +7,7 @@ from msgspec import structs
 from ...core.kinds import Kind
 from ...core.logical_types import UNITS_PER_DAY, USUAL, LogicalType
 from ..columns import Column, Level, Strings, arrow_array, numbers_of, present
-from .parsing import has_offset, is_spelt_out, parse
+from .parsing import any_has_offset, is_spelt_out, parse
 
 
 def logical_values(column: Column) -> pa.Array:
@@ -32,7 +32,7 @@ def with_type(column: Column, logical_type: LogicalType) -> Column:
     meanings = None
     if isinstance(column.values, Strings) and is_spelt_out(logical_type):
         logical_type = structs.replace(USUAL[logical_type.name], format=logical_type.format)
-        if logical_type.name == "timestamp" and has_offset(column.values).any():
+        if logical_type.name == "timestamp" and any_has_offset(column.values):
             logical_type = structs.replace(logical_type, zone="UTC")
         meanings = _typed(*parse(column.values, logical_type), logical_type)
     return column.replace(logical_type=logical_type, meanings=meanings)

@@ -18,6 +18,8 @@ from editing import edited
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 with atheris.instrument_imports(include=["beamgauge"]):
+    import tables
+
     import beamgauge as bg
     from beamgauge.accumulators import storage
     from beamgauge.accumulators.accumulator import Subject
@@ -132,6 +134,7 @@ TARGETS = {
     ),
     "profile": (profile, lambda: [*sound_profiles(), *(bytes([n]) * n for n in range(1, 20))]),
     "variants": (variants, variant_seeds),
+    **tables.TARGETS,
 }
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from ....core.logical_types import LogicalType
 from ....core.options import ReadOptions
 from ....kernels import cells
 from ...columns import Strings
+from ...logical.parsing import usual_iso_type
 from ...logical.spelling import Numbers, Spelling
 from ...logical.telling import fitting_types
 from ...patterns import matching
@@ -33,6 +34,8 @@ def see_cells(
     texts: Strings, places: Origins, spelling: Spelling, options: ReadOptions
 ) -> Seen | None:
     """Of CSV, in which any cell may be a number. None if they are all missing."""
+    if not options.date_format and (usual := usual_iso_type(texts)):
+        return Seen(Rank.BYTES, (usual,), _cell(texts, places, 0), has_words=True)
     numbers = spelling.read(texts)
     filled = np.flatnonzero(~numbers.is_missing)
     if not len(filled):

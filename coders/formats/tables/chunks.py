@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 
 from ..compression import fill, inflated
 from ..foreign import SIGNATURE_BYTES, foreign_file
-from ..format import Piece
+from ..format import BLOCK_BYTES, COLUMN_BYTES, Piece
 
 CHUNK_BYTES = 2 << 20
 
@@ -24,10 +24,13 @@ def is_utf8(encoding: str) -> bool:
     return codecs.lookup(encoding).name == "utf-8"
 
 
-def chunks_of(stream: IO[bytes], piece: Piece, compression: str, encoding: str) -> Iterator[Chunk]:
+def chunks_of(
+    stream: IO[bytes], piece: Piece, compression: str, encoding: str, columns: int
+) -> Iterator[Chunk]:
     decoder, source = codecs.getincrementaldecoder(encoding)(), inflated(stream, compression)
     at, is_first, is_last = stream.seek(piece.start), piece.start == 0, False
-    buffer = memoryview(bytearray(min(CHUNK_BYTES, 64 * piece.file.size + 1)))
+    budget = CHUNK_BYTES * max(COLUMN_BYTES * columns // BLOCK_BYTES, 1)
+    buffer = memoryview(bytearray(min(budget, 64 * piece.file.size + 1)))
     while not is_last:
         size, cause = fill(source, buffer[: None if piece.end is None else piece.end - at])
         text, is_last = bytes(buffer[:size]), size < len(buffer)

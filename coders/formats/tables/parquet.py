@@ -2,23 +2,29 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from tempfile import TemporaryFile
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ....core import files
 from ....core.files import File
 from ....core.locations import Damage, Location
+from ....core.paths import FeaturePath
 from ...arrow.long_ids import may_be_long
+from ...arrow.retyping import RetypedBlock
 from ...arrow.tables import without_unnamed_index
 from ...columns import Indices, offsets_of
+from ...lazy import LazyBatch
+from ...records import Origins
 from ..compression import BrokenStream, inflated
 from ..foreign import SIGNATURE_BYTES, foreign_file
-from ..format import Piece
-from .row_groups import RowGroups
+from ..format import Look, Piece
+from .looks import Rank, Seen
+from .row_groups import RowGroups, with_own_types
 from .table import Rows, Table
 
 _BUFFER_BYTES = 1 << 18
@@ -47,10 +53,18 @@ class Parquet(Table):
 
     def specimens(self, piece: Piece, decided: Collection[str] = ()) -> Iterator[Rows]:
         with suppress(BrokenStream), self._opened(piece.file) as opened:
-            schema = opened.table.schema_arrow
-            arrays = [pa.nulls(0, field.type) for field in schema]
-            batch = without_unnamed_index(pa.RecordBatch.from_arrays(arrays, schema.names))
-            yield Rows(batch, long_ids=_long_ids(opened.table))
+            arrays = [pa.nulls(0, type_) for type_ in opened.schema.types]
+            batch = without_unnamed_index(pa.RecordBatch.from_arrays(arrays, opened.schema.names))
+            seen: Look = {}
+            for name, type_ in opened.types.items():
+                with suppress(*_UNREADABLE):  # It is raised again if the column is read.
+                    if may_be_long(type_) and name not in decided and opened.has_long_ids(name):
+                        seen[FeaturePath([name])] = Seen(Rank.BYTES)
+            yield Rows(batch, seen=seen)
+
+    def block(self, rows: Rows, origins: Origins) -> RetypedBlock:
+        block = super().block(rows, origins)
+        return replace(block, source=block.as_read.then(self.retyping.batch))
 
     def rows(self, piece: Piece) -> Iterator[Rows]:
         first = piece.first_row
@@ -67,7 +81,7 @@ class Parquet(Table):
                 yield from self.specimens(piece)
 
     def _group(self, file: File, opened: RowGroups, group: int, at: int) -> Iterator[Rows]:
-        end, names = at + opened.group_sizes[group], opened.names
+        end, names = at + opened.group_sizes[group], opened.schema.names
         unread = self.unread(names)
         columns = [name for name in names if name not in unread] if unread else None
         try:
@@ -76,7 +90,9 @@ class Parquet(Table):
                     arrays = batch.columns + [pa.nulls(len(batch))] * len(unread)
                     batch = pa.RecordBatch.from_arrays(arrays, batch.schema.names + list(unread))
                 stored = file.size * len(batch) // opened.rows
-                yield Rows(without_unnamed_index(batch), at + np.arange(len(batch)), (), stored)
+                batch = without_unnamed_index(batch)
+                as_read = LazyBatch.of(batch).then(partial(with_own_types, types=opened.types))
+                yield Rows(batch, at + np.arange(len(batch)), (), stored, as_read=as_read)
                 at += len(batch)
         except _UNREADABLE as error:
             _raise_if_not_damage(error)
@@ -109,19 +125,6 @@ class Parquet(Table):
                 cause = f"the file is truncated, or is not Parquet ({_words(error)})"
                 raise BrokenStream(foreign_file(stream.read(SIGNATURE_BYTES)) or cause) from None
             yield opened
-
-
-def _long_ids(table: pq.ParquetFile) -> list[str]:
-    """Going by the least and the greatest value that the footer gives for each row group."""
-    wide = {field.name for field in table.schema_arrow if may_be_long(field.type)}
-    leaves = [i for i in range(len(table.schema)) if wide and table.schema.column(i).path in wide]
-    found = set()
-    for group in range(table.num_row_groups) if leaves else ():
-        for chunk in map(table.metadata.row_group(group).column, leaves):
-            ends = chunk.statistics
-            if ends is not None and ends.has_min_max and (ends.min < -(2**63) or ends.max >= 2**63):
-                found.add(chunk.path_in_schema)
-    return sorted(found)
 
 
 def _raise_if_not_damage(error: Exception) -> None:

@@ -2,7 +2,7 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO, Any, NamedTuple, Self
@@ -37,7 +37,7 @@ class Rows(NamedTuple):
     positions: Indices = NO_VALUES
     damage: Sequence[Damage] = ()
     stored_bytes: int = 0
-    long_ids: Sequence[str] = ()  # Columns of the file that have whole numbers beyond 64 bits.
+    seen: Mapping[FeaturePath, Seen | None] = {}  # What a reader can tell with no batch.
     as_read: LazyBatch | None = None  # If the batch is not that: its cells were text, say.
     shapes: Sequence[tuple[Any, ...]] = ()  # Of JSON, in place of a batch.
     empty_rows: int = 0
@@ -85,11 +85,11 @@ class Table(Format):
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
                     columns = self.look_at(rows, origins, decided)
+                columns |= rows.seen
                 found.update(columns)
                 if len(found) > self.selection.max_features:
                     raise too_many_features(self.selection.max_features, piece.file.path)
                 look = {path: seen for path, seen in columns.items() if seen}
-                look |= {FeaturePath([name]): Seen(Rank.BYTES) for name in rows.long_ids}
                 decided |= {p[0] for p in look if len(p) == 1 and look[p].is_plainly_text}
                 if look:
                     yield look

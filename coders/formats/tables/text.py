@@ -112,9 +112,10 @@ class TextTable(Table):
     def lines_to_read(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
         return self.lines(piece, layout)
 
-    def chunks(self, piece: Piece) -> Iterator[Chunk]:
+    def chunks(self, piece: Piece, columns: int = 0) -> Iterator[Chunk]:
         with files.reading(piece.file) as stream:
-            yield from chunks_of(stream, piece, self.compression(stream), self.options.encoding)
+            compression = self.compression(stream)
+            yield from chunks_of(stream, piece, compression, self.options.encoding, columns)
 
     def _can_seek(self, file: File) -> bool:
         """Whether a position in the text is the same in the file."""
@@ -124,7 +125,7 @@ class TextTable(Table):
     def lines(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
         at, first, rest = piece.start, piece.first_row, b""
         longest = min(self.options.max_record_bytes, LONGEST_TEXT // 2)
-        for chunk in self.chunks(piece):
+        for chunk in self.chunks(piece, len(layout.names)):
             text = rest + chunk.text
             if not at and text.startswith(codecs.BOM_UTF8):
                 at, text = len(codecs.BOM_UTF8), text.removeprefix(codecs.BOM_UTF8)

@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from .....core.files import File
-from .....core.kinds import NUMERIC, Kind
+from .....core.kinds import NUMERIC
 from .....core.locations import Damage
 from .....core.paths import ROOT, FeaturePath
 from .....core.wording import count
 from .....kernels.rows import BACKSLASHED, RUNAWAY
+from ....arrow.sparse import is_wanted
 from ....columns import Column, Indices, Strings
 from ....lazy import LazyBatch
 from ....logical.spelling import Spelling
@@ -21,7 +22,7 @@ from ....records import Origins
 from ...foreign import foreign_file
 from ...format import Look, Piece
 from ..cell_types import see_cells
-from ..looks import Rank, Seen
+from ..looks import Seen
 from ..table import Rows
 from ..text import Layout, Lines, TextTable, escape_advice
 from .cells import Cells
@@ -75,35 +76,37 @@ class Csv(TextTable):
     ) -> Iterator[Rows]:
         cells, (sound, damage) = self._cells(lines, layout), self._sound_lines(lines, layout)
         rows = lines.kept[sound]
-        # With a date format, digits such as 20240131 need a closer look.
-        kinds = () if self.options.date_format else (Kind.INT, Kind.FLOAT)
         columns = {
-            i: name for i, name in _columns(cells, rows, layout).items() if name not in decided
+            column: name
+            for column, name in _columns(cells, rows, layout).items()
+            if name not in decided and is_wanted(FeaturePath([name]), self.selection.only)
         }
-        arrays = [cells.array(rows, column, kinds) for column in columns]
-        batch = pa.RecordBatch.from_arrays(arrays, list(columns.values()))
-        yield Rows(batch, lines.first.position + sound, damage)
+        # With a date format, digits such as 20240131 need a closer look.
+        numbers = cells.see_numbers(rows, () if self.options.date_format else columns)
+        batch = cells.as_text({c: name for c, name in columns.items() if c not in numbers}, rows)
+        seen = {FeaturePath([columns[column]]): found for column, found in numbers.items()}
+        yield Rows(batch, lines.first.position + sound, damage, seen=seen)
 
     def parse(self, lines: Lines, layout: Layout) -> Iterator[Rows]:
         cells, (sound, damage) = self._cells(lines, layout), self._sound_lines(lines, layout)
         rows = lines.kept[sound]
         columns = _columns(cells, rows, layout) if len(rows) else {}
-        unread, arrays = self.unread(list(columns.values())), []
+        names = list(columns.values())
+        unread = self.unread(names)
+        kinds = {c: self.retyping.kinds.get(FeaturePath([name])) for c, name in columns.items()}
+        arrays = cells.as_numbers(rows, {c: kind for c, kind in kinds.items() if kind in NUMERIC})
         for column, name in columns.items():
-            kind = self.retyping.kinds.get(FeaturePath([name]))
-            if name in unread:
-                arrays.append(pa.nulls(len(rows)))
-            else:
-                arrays.append(cells.array(rows, column, [kind] if kind in NUMERIC else []))
-        batch = pa.RecordBatch.from_arrays(arrays, list(columns.values()))
+            if column not in arrays:
+                arrays[column] = (
+                    pa.nulls(len(rows)) if name in unread else cells.texts(rows, column)
+                )
+        batch = pa.RecordBatch.from_arrays([arrays[column] for column in columns], names)
         as_read = LazyBatch(partial(cells.as_text, columns), rows)
         yield Rows(batch, lines.first.position + sound, damage, as_read=as_read)
 
     def see(self, column: Column, origins: Origins) -> Seen | None:
-        if isinstance(column.values, Strings):
-            return see_cells(column.values, origins.take(column.rows), self.spelling, self.options)
-        numbers = len(column.values)
-        return Seen(Rank[column.kind.name], surplus=numbers) if numbers else None
+        assert isinstance(column.values, Strings)
+        return see_cells(column.values, origins.take(column.rows), self.spelling, self.options)
 
     def _cells(self, lines: Lines, layout: Layout) -> Cells:
         absent = self.options.missing_values or ()

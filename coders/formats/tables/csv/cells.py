@@ -1,15 +1,17 @@
 """The cells of some CSV rows, as Arrow arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from .....core.kinds import Kind
+from .....kernels.cells import REAL, TEXT
 from .....kernels.rows import Scan
 from ....columns import Indices, Strings, arrow_array
 from ....logical.spelling import Spelling
+from ..looks import Rank, Seen
 
 
 @dataclass
@@ -27,19 +29,38 @@ class Cells:
         arrays = [self.texts(rows, column) for column in columns]
         return pa.RecordBatch.from_arrays(arrays, list(columns.values()))
 
-    def array(self, rows: Indices, column: int, kinds: Sequence[Kind]) -> pa.Array:
-        """As the first of these kinds of number that every cell plainly is, or else as text."""
-        if self.is_spaced and self.absent:  # A marker such as -1 is known only once it is trimmed.
-            return self.texts(rows, column)
+    def as_numbers(self, rows: Indices, kinds: Mapping[int, Kind]) -> dict[int, pa.Array]:
+        """Those of the columns whose every cell is plainly of its kind, or missing."""
+        forms, counts, values, has_value = self._numbers(rows, kinds, keeps=True)
+        arrays = {}
+        for index, (column, kind) in enumerate(kinds.items()):
+            if forms[index] < TEXT:
+                numbers = values[index].view(np.float64) if kind == Kind.FLOAT else values[index]
+                is_full = counts[index] == len(rows)
+                arrays[column] = arrow_array(numbers, None if is_full else has_value[index])
+        return arrays
+
+    def see_numbers(self, rows: Indices, columns: Iterable[int]) -> dict[int, Seen | None]:
+        """The same columns, of either kind. Nothing is seen of one whose cells are all missing."""
+        kinds = dict.fromkeys(columns, Kind.FLOAT)
+        forms, counts, _, _ = self._numbers(rows, kinds, keeps=False)
+        return {
+            column: Seen(Rank.FLOAT if form == REAL else Rank.INT, surplus=count) if count else None
+            for column, form, count in zip(kinds, forms.tolist(), counts.tolist(), strict=True)
+            if form < TEXT
+        }
+
+    def _numbers(
+        self, rows: Indices, kinds: Mapping[int, Kind], keeps: bool
+    ) -> tuple[np.ndarray, ...]:
+        columns = np.array(list(kinds), np.int64)
+        are_reals = np.array([kind == Kind.FLOAT for kind in kinds.values()], np.uint8)
         point, thousands = self.spelling.point, self.spelling.thousands
-        marks = ord(point), ord(thousands) if thousands else -1
-        for kind in kinds:
-            are_reals = kind == Kind.FLOAT
-            found = self.scan.numbers(rows, column, are_reals, *marks, self._absent, self._missing)
-            if found is not None:
-                numbers, has_value = found
-                return arrow_array(numbers, None if has_value.all() else has_value)
-        return self.texts(rows, column)
+        spelling = ord(point), ord(thousands) if thousands else -1, self._absent, self._missing
+        found = self.scan.numbers(rows, columns, are_reals, spelling, keeps)
+        if self.is_spaced and self.absent:  # A marker such as -1 is known only once it is trimmed.
+            found[0].fill(TEXT)
+        return found
 
     def texts(self, rows: Indices, column: int) -> pa.Array:
         offsets, text, has_value = self.scan.texts(rows, column, self._absent, self.is_spaced)

@@ -14,7 +14,16 @@ from .....kernels.layout import MAX_DEPTH
 from .....kernels.objects import BOOLEAN, INTEGER, LONG, OBJECTS, REAL, STRING
 from ....arrow.sparse import logical_type_of, values_of
 from ....arrow.unifying import cast, common_schema, structs
-from ....columns import NO_VALUES, Column, Indices, Level, Strings, arrow_array, int64_array
+from ....columns import (
+    NO_VALUES,
+    Column,
+    Indices,
+    Level,
+    Strings,
+    arrow_array,
+    counting,
+    int64_array,
+)
 
 _EXACT_IN_A_FLOAT = 2**53
 
@@ -100,7 +109,7 @@ def columns_of(
 def _levels(shape: Shape, rows_of_parents: Indices | None) -> tuple[Level, ...]:
     levels = list(map(Level._make, shape.levels))
     if not levels:
-        levels.append(Level(shape.slots, np.arange(len(shape.slots) + 1)))
+        levels.append(Level(shape.slots, counting(len(shape.slots) + 1)))
     elif len(shape.slots) < levels[-1].items:  # A null in a list is no value.
         levels[-1] = levels[-1]._replace(offsets=shape.slots.searchsorted(levels[-1].offsets))
     if rows_of_parents is not None:

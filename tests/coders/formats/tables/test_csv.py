@@ -277,3 +277,14 @@ def test_files_with_unlike_headers_are_warned_of(saved):
     read(saved("c,k,added\n1,2,3\n").parent)
     with pytest.warns(UserWarning, match="part-0 has 'c', 'k', and only .*part-2 has 'p'"):
         read(saved("p,q\n1,2\n").parent)
+
+
+def test_short_numbers_are_those_that_python_reads(saved):
+    draw = random.Random(0)
+    integers = [draw.randint(-(10**digits), 10**digits) for digits in [*range(11)] * 30]
+    reals = [f"{n / 10 ** draw.randrange(5):.{draw.randrange(1, 6)}f}" for n in integers]
+    rows = "".join(f"{a},{b}\n" for a, b in zip(integers, reals, strict=True))
+    assert values(read(saved(f"a,b\n{rows}"))) == {
+        "a INT": integers,
+        "b FLOAT": [*map(float, reals)],
+    }

@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 from pyarrow.parquet import encryption
 
+from beamgauge import StatsOptions, generate_statistics
 from beamgauge.coders.formats import choose_format
 from beamgauge.coders.formats.tables import row_groups
 from beamgauge.core import files
@@ -153,3 +154,13 @@ def test_encryption_is_named(saved, plaintext_footer, format_):
 def test_the_plain_columns_of_an_encrypted_file_can_be_read(saved):
     blocks = read(saved(encrypted(True)), only=frozenset([FeaturePath(["n"])]))
     assert values(blocks) == {"n INT": [1]}
+
+
+@pytest.mark.parametrize("options", [{}, {"slices": ["w"]}, {"weight_feature": "w"}])
+def test_counting_by_index_gives_the_statistics_of_counting_strings(tmp_path, options):
+    texts = ["", "é", None, "x" * 300, "é", "abcdefghijklmnopq"] * 20
+    table = pa.table({"text": texts, "inner": [{"text": t} for t in texts], "w": [1, 2, 3] * 40})
+    pq.write_table(table, tmp_path / "part", row_group_size=50)
+    options = StatsOptions(**options)
+    assert read(tmp_path)[0].column(("text",), Kind.BYTES).tally
+    assert generate_statistics(tmp_path, options) == generate_statistics(table, options)
