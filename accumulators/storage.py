@@ -12,6 +12,7 @@ from ..core.errors import BeamgaugeError, DataError
 from ..core.serializing import from_msgpack, to_msgpack
 from ..core.wording import listing
 from .accumulator import Accumulator, Group, Subject
+from .alignment import Alignment
 from .facts import ReadLog, Totals
 from .features import STATISTICS
 from .logical_types import LogicalTypes
@@ -24,6 +25,7 @@ VERSION = 1
 ACCUMULATORS: tuple[type[Accumulator], ...] = (
     *STATISTICS,
     Totals,
+    Alignment,
     ReadLog,
     RecordChecks,
     RecordSample,

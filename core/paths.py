@@ -62,6 +62,8 @@ FeatureName: TypeAlias = str | Iterable[str]
 
 ROOT = FeaturePath()
 SEQUENCE = FeaturePath(["##SEQUENCE##"])
+# pandas stores the row labels of a frame under such a name. They are no feature.
+UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
 
 def as_path(name: FeatureName) -> FeaturePath:

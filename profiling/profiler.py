@@ -19,6 +19,7 @@ from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
 from ..accumulators.state import State
 from ..checks.checklist import Checklist
+from ..checks.constraints.relations.parts import EquallyLong
 from ..checks.user.check import UserCheck
 from ..checks.user.rows import Function
 from ..checks.user.sql.operands import spellings
@@ -36,6 +37,7 @@ from ..core.options.statistics import check_options
 from ..core.paths import FeaturePath, as_path, paths_meant
 from ..core.schema_index import SchemaIndex
 from .checked import CheckedBlock
+from .composites import add_composites, composites_of
 from .feeding import Feeder, SliceRows
 from .groups import groups_in, measured_part, require_few_groups
 from .repeats import add_keys, note_join, repeats_among
@@ -88,6 +90,10 @@ class Profiler:
     def _has_keys(self) -> bool:
         return any(isinstance(check, Unique) for check in self._user_checks)
 
+    @cached_property
+    def _composites(self) -> list[EquallyLong]:
+        return composites_of(self.checklist) if self.checklist else []
+
     @property
     def selection(self) -> Selection:
         """What a reader has to deliver."""
@@ -139,6 +145,7 @@ class Profiler:
         groups = groups_in(checked, self.options.max_slices)
         checked.count_in(state)
         checked.note_in(state, slices, groups, self.id_path)
+        add_composites(state, block, self._composites, slices)
         if self._has_keys:
             keys = state.get(Subject(), Keys)
             keys.staging = keys.staging or self._staging

@@ -8,6 +8,7 @@ from msgspec import structs
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 
 from ..accumulators.accumulator import EVERYTHING, Group, Subject, group_slice
+from ..accumulators.alignment import Alignment
 from ..accumulators.facts import Totals
 from ..accumulators.features.first_seen import FirstSeen
 from ..accumulators.features.semantic_domains import SemanticDomains
@@ -61,7 +62,12 @@ class _Summarizer:
         self.groups = widened(state.groups, self.schema)
         self.readings: dict[tuple[str, FeaturePath], Readings] = defaultdict(dict)
         self.checks: dict[FeaturePath, RecordChecks] = {}
+        self.alignments: dict[str, dict[FeaturePath, Alignment]] = defaultdict(dict)
         for subject, group in self.groups.items():
+            # Some of the merged profiles may have been made without the schema.
+            alignment = group.get(Alignment.section)
+            if alignment and alignment.records == self._totals(subject.slice).records:
+                self.alignments[subject.slice][subject.path] = alignment
             if subject.depth:
                 self.readings[subject.slice, subject.path][subject] = group
             elif subject.slice == EVERYTHING and RecordChecks.section in group:
@@ -125,6 +131,7 @@ class _Summarizer:
             records=totals.records,
             weight=totals.weights.get(self.settings.weight_feature or "", 0),
             checked={path: self._violations(name, path) for path in self.checks},
+            alignments=dict(sorted(self.alignments[name].items())),
             settings=self.settings,
         )
         for path, (main, form) in self.forms.items():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..accumulators.alignment import Alignment
 from ..accumulators.facts import ReadLog
 from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
@@ -24,6 +25,7 @@ class Summary:
     features: dict[FeaturePath, FeatureSummary] = field(default_factory=dict)
     # What the record checks of each feature found, by fingerprint.
     checked: dict[FeaturePath, dict[str, Violations]] = field(default_factory=dict)
+    alignments: dict[FeaturePath, Alignment] = field(default_factory=dict)
     slices: dict[str, "Summary"] = field(default_factory=dict)
     # The groups of each of the user's checks, by fingerprint, with only the features it measures.
     groups: dict[str, list["Summary"]] = field(default_factory=dict)

@@ -99,11 +99,15 @@ class Near(Constraint):
             return
         for field, threshold in self.limits:
             distance = _DISTANCES[field]
-            yield (drift := contrast.measure(distance, threshold, role))
+            drift = contrast.measure(distance, threshold, role)
+            if evidence.baseline.thresholds_only:
+                drift.chance = 0
+            yield drift
             if drift.failed:
                 score = round_up(drift.score)
+                chance = f", where chance explains {drift.chance:.2g}" if drift.chance else ""
                 yield BareFinding(
-                    f"{distance.words} of {score}, where chance explains {drift.chance:.2g} "
+                    f"{distance.words} of {score}{chance} "
                     f"({count(drift.current_size, 'record')} against {drift.baseline_size:,})",
                     [self.edit(f"{self.comparator}.{field}.threshold", score)],
                     contrast.moved_values,

@@ -10,7 +10,7 @@ from ...coders.arrow.sparse import is_wanted
 from ...coders.logical.parsing import is_spelt_out
 from ...core.errors import did_you_mean
 from ...core.kinds import Kind
-from ...core.paths import FeaturePath, lineage
+from ...core.paths import UNNAMED_INDEX, FeaturePath, lineage
 from ...core.schema_index import SchemaIndex, kind_of
 from ...core.schema_types import tagged_type
 from ...schemas.edits import Address, Edit, address_of
@@ -28,6 +28,8 @@ class Context:
     only: Collection[FeaturePath] | None = None  # The allow-list that the data is read with.
 
     def is_on(self, path: FeaturePath) -> bool:
+        if path and UNNAMED_INDEX.fullmatch(path[0]):  # TFDV puts it in schemas.
+            return False
         return not (self.index.is_off(path) or self.index.is_excluded(path, self.environment))
 
     def is_active(self, path: FeaturePath) -> bool:

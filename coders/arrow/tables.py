@@ -1,6 +1,5 @@
 """Tables in memory: Arrow's, pandas', and whatever else offers an Arrow stream."""
 
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +10,7 @@ import pyarrow as pa
 
 from ...core.kinds import Kind
 from ...core.options import Selection
-from ...core.paths import SEQUENCE, FeaturePath
+from ...core.paths import SEQUENCE, UNNAMED_INDEX, FeaturePath
 from ..blocks import Block
 from ..records import Origins
 from .frames import TABLE_NAME, python_columns, table_of_columns
@@ -19,8 +18,6 @@ from .long_ids import has_long_ids
 from .retyping import Retyping
 
 MOST_ROWS = 1 << 16
-
-_UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
 
 def blocks_in_memory(data: Any, selection: Selection) -> Iterator[Block]:
@@ -53,7 +50,7 @@ def blocks_in_memory(data: Any, selection: Selection) -> Iterator[Block]:
 
 def without_unnamed_index(batch: pa.RecordBatch) -> pa.RecordBatch:
     """pandas stores the row labels of a filtered frame as a column."""
-    kept = [i for i, name in enumerate(batch.schema.names) if not _UNNAMED_INDEX.fullmatch(name)]
+    kept = [i for i, name in enumerate(batch.schema.names) if not UNNAMED_INDEX.fullmatch(name)]
     return batch if len(kept) == batch.num_columns else batch.select(kept)
 
 

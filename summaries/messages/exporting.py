@@ -20,6 +20,7 @@ from ...core.wording import as_text
 from ..feature import DOMAIN_INFO, FeatureSummary, Level, Numbers
 from ..summary import Summary
 from . import FIELDS, custom_stats
+from .composites import write_alignment
 from .histograms import equal_mass, equal_width
 
 
@@ -44,6 +45,8 @@ def _write_dataset(
             _write_feature(entries[path], feature, options)
     if entries:
         _write_facts(entries, summary)
+    for path, alignment in summary.alignments.items():
+        write_alignment(dataset.features.add(path=path.to_proto()), alignment)
     if summary.message:
         dataset.cross_features.extend(summary.message.cross_features)
         for entry in summary.message.features:

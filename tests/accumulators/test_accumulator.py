@@ -23,6 +23,8 @@ OPTIONS = StatsOptions(
     schema=schema_of("""
         feature { name: "category" type: INT int_domain { is_categorical: true max: 3 } }
         feature { name: "word" type: BYTES string_domain { value: "a" } }
+        feature { name: "real" type: FLOAT }
+        weighted_feature { name: "pair" feature { step: "word" } weight_feature { step: "real" } }
     """),
     weight_feature="weight",
     slices=["category", "real:0"],

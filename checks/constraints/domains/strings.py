@@ -1,6 +1,5 @@
 """String domains, and the share of values that must be in them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +7,13 @@ from typing import Any
 
 from ....coders.columns import Indices, Values
 from ....core.kinds import Kind
-from ....core.paths import ROOT, FeaturePath
 from ....core.wording import count, percent, round_down
 from ....kernels.checks import StringSet, not_utf8
-from ....schemas.edits import Address, Edit
+from ....schemas.edits import Edit
 from ....summaries.feature import FeatureSummary
 from ....summaries.summary import Summary
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
-from ..declared import DOMAIN_SPECIFICATION, SPECIFICATION, Context, Declared, bound, domain_name
+from ..constraint import BareFinding, Constraint, Evidence, ValueConstraint, Verdict
+from ..declared import SPECIFICATION, Declared, bound
 from ..shares import Share
 
 FIELDS = """
@@ -24,19 +22,6 @@ FIELDS = """
 """
 # A domain that would have to grow by more than this is no domain.
 _MOST_ADDED = 1000
-
-
-def of_schema(context: Context) -> Iterator[Constraint]:
-    for domain, address in context.spare_domains("string_domain"):
-        yield from _flaws(ROOT, domain, address)
-
-
-def _flaws(path: FeaturePath, domain: Any, address: Address) -> Iterator[Flaw]:
-    uses = Counter(domain.value)
-    if len(uses) < len(domain.value):
-        problem = f"{domain_name(address)} lists {max(uses, key=uses.__getitem__)!r} more than once"
-        edits = Edit((*address, "value"), None), Edit((*address, "value"), list(uses))
-        yield Flaw(path, DOMAIN_SPECIFICATION, problem, edits)
 
 
 def of_feature(declared: Declared) -> Iterator[Constraint]:
@@ -50,7 +35,6 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
     if declared.domain_field != "string_domain" or not declared.kinds(Kind.BYTES):
         return
     members, address = tuple(sorted(set(declared.domain.value))), declared.domain_address
-    yield from _flaws(declared.path, declared.domain, address)
     if mass is None or mass == 1:
         yield InDomain(declared.path, Kind.BYTES, address, members)
         return
@@ -115,7 +99,9 @@ class InDomain(AmongStrings):
             yield verdict
 
     def repair(self, seen: FeatureSummary, offenders: list[Any], complete: bool) -> Sequence[Edit]:
-        if not complete or seen.has_binary_values or len(offenders) > _MOST_ADDED:
+        # Exact counts leave out only what a frequency_threshold calls too rare to matter.
+        are_known = complete or (offenders and seen.counts_are_exact)
+        if not are_known or seen.has_binary_values or len(offenders) > _MOST_ADDED:
             return super().repair(seen, offenders, complete)
         return [Edit((*self.domain, "value"), sorted(value.decode() for value in offenders))]
 

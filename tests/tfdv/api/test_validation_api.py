@@ -64,3 +64,29 @@ def test_a_short_description_stands_alone():
 def test_an_empty_allow_list_allows_all():
     [dataset] = statistics_of([example(a=1, b=2)], feature_allowlist=[]).datasets
     assert len(dataset.features) == 2
+
+
+def test_drift_that_chance_explains_warns_and_fails_only_on_request():
+    schema = schema_of("""feature { name: "s" type: BYTES
+        drift_comparator { infinity_norm { threshold: 0.01 } } }""")
+    now, before = (
+        tfdv.generate_statistics({"s": ["a"] * n + ["b"] * (1000 - n)}) for n in (560, 500)
+    )
+    with pytest.warns(UserWarning, match="chance explains it, as for s; with thresholds_only"):
+        assert not tfdv.validate_statistics(now, schema, None, before).anomaly_info
+    anomalies = tfdv.validate_statistics(now, schema, None, before, thresholds_only=True)
+    assert list(anomalies.anomaly_info) == ["s"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_an_update_adds_the_values_that_are_frequent_enough_to_be_listed():
+    schema = schema_of('feature { name: "s" type: BYTES string_domain { value: ["x", "z"] } }')
+    options = tfdv.StatsOptions(frequency_threshold=2)
+    updated = tfdv.update_schema(schema, tfdv.generate_statistics({"s": list("yyx")}, options))
+    assert tfdv.get_domain(updated, "s").value == ["x", "z", "y"]
+
+
+def test_neither_a_repeated_value_nor_the_index_of_a_frame_is_an_anomaly():
+    schema = schema_of("""feature { name: "s" type: BYTES string_domain { value: ["x", "x"] } }
+        feature { name: "__index_level_0__" type: INT presence { min_fraction: 1 } }""")
+    assert not tfdv.validate_statistics(statistics_of([example(s="x")]), schema).anomaly_info
