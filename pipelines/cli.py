@@ -29,6 +29,7 @@ from ..core.errors import BeamgaugeError, OptionError, did_you_mean
 from ..core.options import Display
 from .arguments import Arguments, add_flags
 from .config import read_config
+from .imports import SlowImports
 from .launch import configure_filesystems
 from .paths import keep_junit_apart
 from .runners import RunOptions
@@ -116,6 +117,8 @@ def parse(
         config = read_config(parsed.config, [*option_groups(), *kinds])
     given = Arguments(config | vars(parsed), unknown)
     if runs_a_job:
+        if not given.get(RunOptions).is_local:  # Dask, for one, compares its modules with workers'.
+            SlowImports.allow()
         configure_filesystems(given.get(RunOptions), unknown)
     if Display in kinds:
         keep_junit_apart(given)
@@ -179,6 +182,7 @@ def _message(error: BaseException) -> str:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and we use none.
+    SlowImports.refuse()
     gc.set_threshold(200_000, 20)  # A job makes many small objects, and hardly any cycles.
     warnings.formatwarning = lambda message, *_, **__: f"beamgauge: warning: {message}\n"
     sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]

@@ -1,8 +1,13 @@
 """A small local input skips Beam, and nothing else about the run is different."""
 
+import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import pyarrow.csv
+import pyarrow.parquet as pq
 import pytest
 
 from beamgauge import write_records
@@ -85,3 +90,35 @@ def test_a_larger_input_or_an_option_of_beams_goes_through_beam(cli, beam_runs, 
     assert runs_so_far("--config=config") == 2
     monkeypatch.setattr(launch, "SMALL_INPUT_BYTES", Path("test").stat().st_size - 1)
     assert runs_so_far() == 3
+
+
+def test_commands_import_no_large_library_that_they_do_not_need():
+    table = pq.read_table(next(Path("days").glob("*/*")))
+    pyarrow.csv.write_csv(table, "table.csv")
+    Path("table.jsonl").write_text(
+        "\n".join(json.dumps(row, default=str) for row in table.to_pylist())
+    )
+    commands = ["learn days --history history", "validate days/date=2024-01-03 --history history"]
+    for data in "train", "days", "table.csv", "table.jsonl":
+        commands += [
+            f"profile {data} -o out",
+            f"validate {data} -o new --schema out/schema.pbtxt --previous out --quarantine",
+            f"audit {data} -o audit",
+            f"dataspec {data} -o spec.pb",
+        ]
+    commands += ["validate train -o new --config config", "profile train -o out --runner direct"]
+    program = f"""if True:
+        import os, sys
+        from beamgauge.pipelines.cli import main
+        statuses = []
+        os._exit = statuses.append
+        for command in {commands}:
+            sys.argv[1:] = command.split()
+            main()
+            assert statuses.pop() in (0, 1), command
+            large = {{"apache_beam", "pandas", "IPython", "duckdb", "PIL"}} & set(sys.modules)
+            print(*sorted(large), file=sys.stderr)
+    """
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    *others, with_sql, with_runner = ended.stderr.splitlines()
+    assert (set(others), with_sql, with_runner) == ({""}, "duckdb", "apache_beam duckdb")
