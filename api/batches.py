@@ -40,10 +40,25 @@ def iter_batches(
     drop_remainder: bool = False,
     read_options: ReadOptions | None = None,
 ) -> Iterator[dict[str, Tensor]]:
-    """One pass over the files, as the tensors that `TensorAdapter(schema, names)` makes.
+    """One pass over the files, as batches of tensors for a training loop.
 
-    Shuffling orders the files, and mixes about `shuffle_buffer` records at a time. `shard` is
-    (index, count): each record goes to exactly one of `count` readers, whatever their seeds.
+    Args:
+        pattern: Paths, folders or globs, of any format.
+        schema: It lists or implies the tensors, as for `TensorAdapter`.
+        batch_size: The records in each batch.
+        names: Make only these tensors.
+        shuffle: Order the files at random, and mix their records.
+        seed: Which order to take.
+        shuffle_buffer: About how many records are mixed at a time.
+        shard: This reader's index, and the count of readers. Each record goes to exactly one of
+            them, whatever their seeds.
+        drop_remainder: Leave out a last batch that is short.
+        read_options: How to read the files.
+
+    Example:
+        >>> batches = beamgauge.iter_batches("prices.tfrecord", schema, batch_size=2)
+        >>> [tensors["price"].shape for tensors in batches]
+        [(2, 1), (1, 1)]
     """
     index, count = shard
     for name, value, least in [

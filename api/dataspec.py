@@ -28,10 +28,17 @@ def infer_dataspec(
     label: str | None = None,
     read_options: ReadOptions | None = None,
 ) -> Any:
-    """The DataSpecification of whatever `compute_profile` takes.
+    """The DataSpecification that a decision forest is trained with.
 
-    `guide` is a DataSpecificationGuide, ours or ydf's, or the path of one. `label` names the
-    column of classes, which is categorical and never pruned.
+    Args:
+        data: A frame of pandas, polars or Arrow; RecordBatches; or paths.
+        guide: A DataSpecificationGuide, ours or ydf's, or the path of one.
+        label: The column of classes, which is categorical and never pruned.
+        read_options: How to read files.
+
+    Example:
+        >>> [column.name for column in beamgauge.infer_dataspec(frame, label="city").columns]
+        ['city', 'price']
     """
     guidance = Guidance(guide, label)
     return _dataspec(blocks_of(data, read_options or ReadOptions(), Selection()), guidance)
@@ -44,10 +51,21 @@ def dataspec_from_columns(
     *,
     label: str | None = None,
 ) -> Any:
-    """The DataSpecification of arrays or lists, each with a type such as "CATEGORICAL".
+    """The DataSpecification of arrays or lists whose types are known.
 
     As in TensorFlow Decision Forests, integer categories are indices, and an empty string or a
     negative index is missing.
+
+    Args:
+        columns: The values of each column, by its name.
+        types: The type of each, such as "NUMERICAL" or "CATEGORICAL".
+        guide: A DataSpecificationGuide, ours or ydf's, or the path of one.
+        label: The column of classes.
+
+    Example:
+        >>> spec = beamgauge.dataspec_from_columns({"age": [30, 50]}, {"age": "NUMERICAL"})
+        >>> spec.columns[0].numerical.mean
+        40.0
     """
     if unpaired := sorted(columns.keys() ^ types.keys()):
         raise OptionError(f"only one of columns and types has {listing(map(repr, unpaired))}")

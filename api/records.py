@@ -21,7 +21,22 @@ from ..profiling.sorting import Reason, SortedBlock
 
 
 class RecordValidator:
-    """Checks records against a schema, and checks with `row` or `in`. Threads may share it."""
+    """Checks records one by one, as a server needs to. Threads may share it.
+
+    Args:
+        schema: What each record must pass.
+        checks: Checks of your own, with `row` or `in`. The others need all the records.
+        environment: The schema's environment that the records are from.
+        rules: A finding that a rule lowers to a warning or a note fails no record.
+        vocab_paths: The file of each vocabulary that the schema names.
+
+    Example:
+        >>> validator = beamgauge.RecordValidator(checks=[{"row": "price > 0"}])
+        >>> validator.validate({"price": 9.5})
+        []
+        >>> list(validator.validate_batch(frame))
+        [2]
+    """
 
     def __init__(
         self,

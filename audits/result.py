@@ -9,9 +9,14 @@ from ..checks.findings import ValidationResult
 
 
 class AuditResult(ValidationResult, kw_only=True):
-    """The findings of an audit, and its figures. The rest of those are in `audit`.
+    """The findings of an audit, as in a ValidationResult, and its figures.
 
-    A count is None if the audit was not given the id, or the data set, that it needs.
+    A count is None if the audit was not given the id, or the data set, that it needs. The figures
+    that have no property here are in `audit`.
+
+    Example:
+        >>> beamgauge.audit(frame, id="price", serving=frame).matched
+        3
     """
 
     audit: Audit = field(default_factory=Audit)

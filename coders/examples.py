@@ -48,7 +48,15 @@ class _Decoder:
 
 
 class ExampleDecoder(_Decoder):
-    """Decodes tf.Examples to a list column for each feature, or each feature of the schema."""
+    """Decodes tf.Examples to a RecordBatch, with a list column for each feature.
+
+    Args:
+        schema: Decode only its features, with its types and in its order.
+
+    Example:
+        >>> beamgauge.ExampleDecoder().decode(records)["price"].to_pylist()
+        [[9.5], [12.0], [-1.0]]
+    """
 
     _feature_lists = False
 
@@ -87,7 +95,12 @@ class _Encoder:
 
 
 class ExampleEncoder(_Encoder):
-    """Encodes a RecordBatch of flat or list columns as tf.Examples."""
+    """Encodes a RecordBatch of flat or list columns as tf.Examples.
+
+    Example:
+        >>> len(beamgauge.ExampleEncoder().encode(batch))
+        3
+    """
 
     _feature_lists = False
 

@@ -12,7 +12,12 @@ _STEP = re.compile(r"'((?:[^']|'')*)'|([^.]+)")
 
 
 class FeaturePath(tuple[str, ...]):
-    """The steps from the top of a record to a feature. It prints as TFDV's anomaly keys do."""
+    """The steps from the top of a record to a feature. It prints as TFDV's anomaly keys do.
+
+    Example:
+        >>> print(beamgauge.FeaturePath(["user"]).child("id"))
+        user.id
+    """
 
     __slots__ = ()
 

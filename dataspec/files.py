@@ -32,7 +32,15 @@ def load(path: PathName, message_class: Any) -> Any:
 
 
 def write_dataspec(dataspec: Message, path: PathName) -> None:
-    """Binary if the name ends in .pb, .binpb or .bin, else text. The file appears whole or not."""
+    """Write a dataspec, whole or not at all.
+
+    Args:
+        dataspec: A DataSpecification.
+        path: The file is binary if its name ends in .pb, .binpb or .bin, and otherwise text.
+
+    Example:
+        >>> beamgauge.write_dataspec(beamgauge.infer_dataspec(frame), "data_spec.pb")
+    """
     if _is_binary(path):
         files.write(path, dataspec.SerializeToString())
     else:

@@ -34,7 +34,18 @@ def generate_statistics_from_tfrecord(
     stats_options: StatsOptions | None = None,
     pipeline_options: Any = None,
 ) -> DatasetFeatureStatisticsList:
-    """`output_path` gets the statistics as a TFRecord. A runner that is not local needs one."""
+    """The statistics of TFRecord files, by a Beam job.
+
+    Args:
+        data_location: A file, a folder or a glob.
+        output_path: Gets the statistics as a TFRecord. A runner that is not local needs one.
+        stats_options: What to compute.
+        pipeline_options: Beam's PipelineOptions. Without a runner, the job runs on local threads.
+
+    Example:
+        >>> beamgauge.generate_statistics_from_tfrecord("prices.tfrecord").datasets[0].num_examples
+        3
+    """
     reading = ReadOptions(format="tfrecord")
     return _generate(data_location, reading, output_path, stats_options, pipeline_options)
 
@@ -48,7 +59,17 @@ def generate_statistics_from_csv(
     pipeline_options: Any = None,
     compression_type: str = "auto",
 ) -> DatasetFeatureStatisticsList:
-    """Given `column_names`, the files have no header."""
+    """The statistics of CSV files, by a Beam job.
+
+    Args:
+        data_location: A file, a folder or a glob.
+        column_names: The columns of files that have no header.
+        delimiter: What separates the cells.
+        output_path: Gets the statistics as a TFRecord. A runner that is not local needs one.
+        stats_options: What to compute.
+        pipeline_options: Beam's PipelineOptions. Without a runner, the job runs on local threads.
+        compression_type: By default it goes by the files' content.
+    """
     settings: dict[str, Any] = {
         "format": "csv",
         "column_names": column_names,

@@ -213,7 +213,17 @@ class FeatureSlicer(Slicer):
 def experimental_get_feature_value_slicer(
     features: Mapping[Any, Iterable[Any] | None],
 ) -> FeatureSlicer:
-    """A slice for each combination of the features' values: those listed, or all for None."""
+    """A function for `StatsOptions.slice_functions`: a slice for each combination of values.
+
+    Args:
+        features: The values of each feature to slice by, or None for all of its values.
+
+    Example:
+        >>> oslo = beamgauge.experimental_get_feature_value_slicer({"city": ["Oslo"]})
+        >>> options = beamgauge.StatsOptions(slice_functions=[oslo])
+        >>> beamgauge.generate_statistics(frame, options).datasets[1].name
+        'city_Oslo'
+    """
 
     def label(value: Any) -> str:
         if isinstance(value, str):

@@ -19,7 +19,15 @@ _SPLIT = re.compile(r"(?:Split-)?([^/]+)/")
 
 @dataclass(frozen=True)
 class TfxArtifact:
-    """One output of one component: the paths to write to, and what is there."""
+    """One output of one TFX component: the paths to write to, and what is there.
+
+    Args:
+        uri: The artifact's folder.
+
+    Example:
+        >>> beamgauge.TfxArtifact("StatisticsGen").statistics_path("train")
+        'StatisticsGen/Split-train/FeatureStats.pb'
+    """
 
     uri: PathName
 

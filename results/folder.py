@@ -75,7 +75,16 @@ def merged_state(folders: Sequence[PathName]) -> State:
 
 
 def load_statistics(input_path: PathName) -> DatasetFeatureStatisticsList:
-    """The statistics in a results folder, or in a file: binary, text or a TFRecord."""
+    """Read statistics, ours or TFDV's.
+
+    Args:
+        input_path: A results folder, or a file: binary, text or a TFRecord.
+
+    Example:
+        >>> beamgauge.write_stats_text(beamgauge.generate_statistics(frame), "statistics.pbtxt")
+        >>> beamgauge.load_statistics("statistics.pbtxt").datasets[0].num_examples
+        3
+    """
     path = os.fspath(input_path)
     if not files.exists(path):
         return ResultsFolder(path).statistics()

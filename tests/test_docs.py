@@ -1,5 +1,9 @@
-"""Runs the `python` and `sh` blocks of each page, in order, in a folder where the demo has run."""
+"""Runs the `python` and `sh` blocks of each page, in order, in a folder where the demo has run.
 
+The examples in the docstrings of the public names are run too.
+"""
+
+import doctest
 import os
 import re
 import shlex
@@ -11,11 +15,12 @@ from pathlib import Path
 
 import pytest
 
+import beamgauge
 from beamgauge.pipelines import cli as command_line
 
 ROOT = Path(__file__).resolve().parents[1]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 @pytest.fixture(scope="session")
@@ -73,3 +78,22 @@ def test_example_configs_run(name, expected, demo, cli, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_has_every_public_name_once():
+    pages = "".join(page.read_text() for page in ROOT.glob("docs/reference/*.md"))
+    assert sorted(re.findall(r"^::: beamgauge\.(\w+)$", pages, re.MULTILINE)) == beamgauge.__all__
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name in beamgauge.__all__ if ">>>" in (getattr(beamgauge, name).__doc__ or "")],
+)
+def test_docstring_examples_give_what_they_show(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [(_, preamble)] = BLOCK.findall((ROOT / "docs/reference/index.md").read_text())
+    names = {}
+    exec(preamble, names)
+    docstring = getattr(beamgauge, name).__doc__
+    examples = doctest.DocTestParser().get_doctest(docstring, names, name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0

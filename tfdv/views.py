@@ -26,6 +26,8 @@ class CrossFeatureView(_View[pb.CrossFeatureStatistics]):
 
 
 class FeatureView(_View[pb.FeatureNameStatistics]):
+    """The statistics of one feature."""
+
     def custom_statistic(self, name: str) -> pb.CustomStatistic | None:
         return _only([stat for stat in self._proto.custom_stats if stat.name == name], name)
 
@@ -50,6 +52,8 @@ class FeatureView(_View[pb.FeatureNameStatistics]):
 
 
 class DatasetView(_View[pb.DatasetFeatureStatistics]):
+    """The statistics of one slice, by feature."""
+
     def get_feature(self, feature_id: FeatureName) -> FeatureView | None:
         return self._features.get(as_path(feature_id))
 
@@ -90,6 +94,14 @@ class DatasetView(_View[pb.DatasetFeatureStatistics]):
 
 
 class DatasetListView(_View[pb.DatasetFeatureStatisticsList]):
+    """Statistics, by slice.
+
+    Example:
+        >>> view = beamgauge.DatasetListView(beamgauge.generate_statistics(frame))
+        >>> view.get_default_slice().get_feature("price").proto().num_stats.max
+        12.0
+    """
+
     def get_slice(self, slice_key: str) -> DatasetView | None:
         return self._slices.get(slice_key)
 
@@ -114,6 +126,7 @@ class DatasetListView(_View[pb.DatasetFeatureStatisticsList]):
 def get_feature_stats(
     stats: pb.DatasetFeatureStatistics, feature_path: FeatureName
 ) -> pb.FeatureNameStatistics:
+    """The statistics of one feature, among those of one slice."""
     dataset, path = DatasetView(require(stats, pb.DatasetFeatureStatistics)), as_path(feature_path)
     if (feature := dataset.get_feature(path)) is None:
         raise _missing("feature", str(path), map(str, dataset.list_features()))

@@ -28,7 +28,14 @@ class AuditData(Transform):
     """RecordBatches or serialized records to their one AuditResult.
 
     It takes the training data, or a dict of PCollections with the keys `train`, `test` and
-    `serving`. The arguments are those of `audit`. Its findings locate no records.
+    `serving`. The arguments are those of `audit`, with `label_feature` for `label`. Its findings
+    locate no records.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     found = p | beam.Create(records * 2) | beamgauge.AuditData()
+        ...     _ = found | beam.Map(lambda result: print(result.duplicates))
+        3
     """
 
     label_feature: str | None = None

@@ -19,7 +19,18 @@ from .transform import Transform, tally
 
 
 class InferDataSpec(Transform):
-    """RecordBatches to their one DataSpecification. The arguments are those of `infer_dataspec`."""
+    """RecordBatches to their one DataSpecification.
+
+    Args:
+        guide: A DataSpecificationGuide, ours or ydf's, or the path of one.
+        label_name: The column of classes, which is categorical and never pruned.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     dataspec = p | beam.Create([batch]) | beamgauge.InferDataSpec()
+        ...     _ = dataspec | beam.Map(lambda spec: print(len(spec.columns)))
+        2
+    """
 
     guide: Guide = None
     _: KW_ONLY

@@ -15,7 +15,18 @@ from .transform import Deferred, Transform, derived, tally
 
 
 class DecodeExamples(Transform):
-    """Serialized Examples to RecordBatches, none of which spans two windows."""
+    """Serialized Examples to RecordBatches, none of which spans two windows.
+
+    Args:
+        schema: Decode only its features, with its types. It may be a PCollection of one element.
+        batch_size: The most rows in a batch. By default a batch holds a few megabytes.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     batches = p | beam.Create(records) | beamgauge.DecodeExamples()
+        ...     _ = batches | beam.Map(lambda batch: print(batch.column_names))
+        ['city', 'price']
+    """
 
     _decoder: ClassVar[type] = examples.ExampleDecoder
     _suits_dask = True
@@ -41,7 +52,14 @@ class DecodeSequenceExamples(DecodeExamples):
 
 
 class EncodeExamples(Transform):
-    """RecordBatches to a serialized Example for each row."""
+    """RecordBatches to a serialized Example for each row.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     encoded = p | beam.Create([batch]) | beamgauge.EncodeExamples()
+        ...     _ = encoded | beam.combiners.Count.Globally() | beam.Map(print)
+        3
+    """
 
     _encoder: ClassVar[type] = examples.ExampleEncoder
     _suits_dask = True

@@ -26,7 +26,17 @@ beam.coders.registry.register_coder(Profiler, beam.coders.coders.CloudpickleCode
 
 
 class ProfileCombineFn(beam.CombineFn):
-    """Combines RecordBatches into a Profile, for use with CombinePerKey and its like."""
+    """Combines RecordBatches into a Profile, for use with CombinePerKey and its like.
+
+    Args:
+        options: What to compute, such as slices and weights.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     keyed = p | beam.Create([("monday", batch), ("monday", batch)])
+        ...     _ = keyed | beam.CombinePerKey(beamgauge.ProfileCombineFn()) | beam.Map(print)
+        ('monday', <Profile: 6 records, 2 features>)
+    """
 
     def __init__(self, options: StatsOptions | None = None) -> None:
         self._profiler = Profiler(options or StatsOptions())
@@ -86,14 +96,32 @@ class _Profiling(Transform):
 
 
 class ComputeProfile(_Profiling):
-    """Tables, rows or serialized records to their Profile, for each pane of each window."""
+    """Tables, rows or serialized records to their Profile, for each pane of each window.
+
+    Args:
+        options: What to compute, such as slices and weights.
+        schema: Check each record against it too. It may be a PCollection of one element.
+        checks: Checks of your own to run on each record, as `validate` takes them.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     _ = p | beam.Create(records) | beamgauge.ComputeProfile() | beam.Map(print)
+        <Profile: 3 records, 2 features>
+    """
 
     def expand(self, rows: beam.PCollection) -> beam.PCollection[Profile]:
         return self._profile(rows)[0]
 
 
 class GenerateStatistics(_Profiling):
-    """Tables, rows or serialized records to their statistics, for each pane of each window."""
+    """As ComputeProfile, and with its arguments, but gives the statistics that TFDV reads.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     statistics = p | beam.Create(records) | beamgauge.GenerateStatistics()
+        ...     _ = statistics | beam.Map(lambda message: print(message.datasets[0].num_examples))
+        3
+    """
 
     def expand(self, rows: beam.PCollection) -> beam.PCollection[DatasetFeatureStatisticsList]:
         profiles, profiler = self._profile(rows)

@@ -20,7 +20,20 @@ from .transform import Deferred, Transform, derived, side_input
 
 
 class ReadRecordBatches(Transform):
-    """Files of any format to RecordBatches: of all features, or of those in the schema."""
+    """Files of any format to RecordBatches.
+
+    Args:
+        file_pattern: Paths, folders or globs.
+        schema: Read only its features, with its types. To validate, read without one.
+        read_options: How to read the files, such as the delimiter of CSV.
+        batch_size: The most rows in a batch. By default a batch holds a few megabytes.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     batches = p | beamgauge.ReadRecordBatches("prices.tfrecord")
+        ...     _ = batches | beam.Map(lambda batch: print(batch.column_names))
+        ['city', 'price']
+    """
 
     file_pattern: PathName | Sequence[PathName]
     schema: Schema | Deferred | None = None
@@ -42,7 +55,18 @@ class ReadRecordBatches(Transform):
 
 
 class ReadRecords(Transform):
-    """TFRecord files to their Examples or SequenceExamples, still serialized."""
+    """TFRecord files to their Examples or SequenceExamples, still serialized.
+
+    Args:
+        file_pattern: Paths, folders or globs.
+        read_options: How to read the files, such as whether to skip damage.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     read = p | beamgauge.ReadRecords("prices.tfrecord")
+        ...     _ = read | beam.combiners.Count.Globally() | beam.Map(print)
+        3
+    """
 
     file_pattern: PathName | Sequence[PathName]
     _: KW_ONLY

@@ -27,11 +27,19 @@ class ValidateRecords(Transform):
     """Serialized records or RecordBatches, unchanged, in the outputs `passed` and `failed`.
 
     A failure is a record with its reasons, or a batch of failing rows with the reasons of each.
+    The arguments are those of `RecordValidator`. The schema may be a PCollection of one element.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     positive = beamgauge.ValidateRecords(checks=[{"row": "price > 0"}])
+        ...     passed, failed = p | beam.Create(records) | positive
+        ...     _ = failed | beam.MapTuple(lambda record, reasons: print(reasons[0].kind))
+        ROW_CHECK
     """
 
     schema: Schema | Deferred | None = None
     _: KW_ONLY
-    checks: Sequence[Any] | None = None  # With `row` or `in`.
+    checks: Sequence[Any] | None = None
     environment: str | None = None
     rules: Sequence[Rule] = ()
     vocab_paths: Mapping[str, Any] | None = None

@@ -23,7 +23,21 @@ _OF_OTHER_COMPRESSIONS = ".bz2", ".xz", ".lzma"
 
 
 class WriteRecords(Transform):
-    """Serialized records to TFRecord files, named as Beam names its shards. Gives their paths."""
+    """Serialized records to TFRecord files, named as Beam names its shards. Gives their paths.
+
+    Args:
+        file_path_prefix: The start of each shard's path.
+        file_name_suffix: Its end, such as ".gz".
+        num_shards: How many files to write. By default the runner chooses.
+        shard_name_template: What stands between prefix and suffix, as in Beam's own writers.
+        compression: By default it is what the suffix says.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     _ = p | beam.Create(records) | beamgauge.WriteRecords("copy/part")
+        >>> len(list(beamgauge.read_records("copy")))
+        3
+    """
 
     file_path_prefix: PathName
     _: KW_ONLY

@@ -25,9 +25,24 @@ _TALLIES = -1  # The key of what is no chunk.
 class DetectFeatureSkew(Transform):
     """A pair of PCollections of Examples, parsed or serialized, to how those of one id differ.
 
-    It gives two PCollections: a FeatureSkew for each feature, and a sample of SkewPairs. With
-    `all_outputs` it gives a dict of `skew_results`, `skew_pairs`, `match_stats` and, for the
-    `confusion_features`, `confusion_pairs`.
+    It gives two PCollections: a FeatureSkew for each feature, and a sample of SkewPairs.
+
+    Args:
+        identifier_features: The features that identify a record.
+        features_to_ignore: Those that are not compared.
+        sample_size: How many pairs that differ to keep.
+        float_round_ndigits: Round floats to this many places before comparing them.
+        allow_duplicate_identifiers: Compare all the pairs of an id that repeats, and not none.
+        all_outputs: Give a dict of `skew_results`, `skew_pairs`, `match_stats` and
+            `confusion_pairs`.
+        confusion_features: The features whose pairs of values are counted in `confusion_pairs`.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     sides = p | "Train" >> beam.Create(records), p | "Serve" >> beam.Create(records)
+        ...     skews, pairs = sides | beamgauge.DetectFeatureSkew(["price"])
+        ...     _ = skews | beam.Map(lambda skew: print(skew.feature_name, skew.match_count))
+        city 3
     """
 
     identifier_features: Sequence[str]

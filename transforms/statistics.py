@@ -24,7 +24,15 @@ ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
 
 
 class InferSchema(Transform):
-    """Statistics, or a Profile, to a strict schema that the data passes."""
+    """Statistics, or a Profile, to a strict schema. The arguments are those of `infer_schema`.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     profile = p | beam.Create(records) | beamgauge.ComputeProfile()
+        ...     _ = profile | beamgauge.InferSchema() | beamgauge.WriteSchema("schema.pbtxt")
+        >>> len(beamgauge.load_schema("schema.pbtxt").feature)
+        2
+    """
 
     infer_feature_shape: bool = True
     max_string_domain_size: int = 100
@@ -47,7 +55,28 @@ class Validated(NamedTuple):
 
 
 class ValidateStatistics(Transform):
-    """Statistics, or a Profile, to their Anomalies. Each baseline is either of the two as well."""
+    """Statistics, or a Profile, to their Anomalies.
+
+    The schema and each baseline may be a value, or a PCollection of one element.
+
+    Args:
+        schema: What the data must pass.
+        environment: The schema's environment that the data is from.
+        previous_statistics: The baseline of the schema's drift comparators.
+        serving_statistics: The baseline of its skew comparators.
+        previous_version_statistics: The baseline of its `num_examples_version_comparator`.
+        checks: Checks of your own. Give those of records to ComputeProfile too.
+        at: The time that checks with `fresh` count from. By default it is now.
+        rules: Severities and tolerances for the findings.
+        vocab_paths: The file of each vocabulary that the schema names.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     profile = p | beam.Create(records) | beamgauge.ComputeProfile(schema=schema)
+        ...     anomalies, results = profile | beamgauge.ValidateStatistics(schema).with_results()
+        ...     _ = results | beam.Map(lambda result: print(result.passed()))
+        True
+    """
 
     schema: Schema | Deferred | None = None
     environment: str | None = None
@@ -55,8 +84,8 @@ class ValidateStatistics(Transform):
     serving_statistics: ProfileOrStatistics | Deferred | None = None
     _: KW_ONLY
     previous_version_statistics: ProfileOrStatistics | Deferred | None = None
-    checks: Sequence[Any] | None = None  # Those of records must also be given to ComputeProfile.
-    at: Time | None = None  # What checks with `fresh` count from, if not now.
+    checks: Sequence[Any] | None = None
+    at: Time | None = None
     rules: Sequence[Rule] = ()
     vocab_paths: Mapping[str, Any] | None = None
 

@@ -16,7 +16,14 @@ from .transform import Deferred, Transform, derived, tally
 
 
 class ToTensors(Transform):
-    """Each RecordBatch to a dict of the tensors that `TensorAdapter(schema, names)` makes."""
+    """Each RecordBatch to a dict of tensors. The arguments are those of `TensorAdapter`.
+
+    Example:
+        >>> with beam.Pipeline("FnApiRunner") as p:
+        ...     tensors = p | beam.Create([batch]) | beamgauge.ToTensors(schema)
+        ...     _ = tensors | beam.Map(lambda named: print(named["price"].shape))
+        (3, 1)
+    """
 
     schema: Schema | Deferred
     names: Iterable[str] | None = None

@@ -207,7 +207,15 @@ class TFRecord(Format):
 
 
 def read_records(path: PathName) -> Iterator[bytes]:
-    """The records of a TFRecord file, or of all that a folder or glob names."""
+    """The serialized records of TFRecord files, compressed or not.
+
+    Args:
+        path: A file, a folder or a glob.
+
+    Example:
+        >>> list(beamgauge.read_records("prices.tfrecord")) == records
+        True
+    """
     for file in files.find([path]):
         for run in TFRecord(ReadOptions(), Selection()).runs(Piece(file)):
             if run.damage:
@@ -220,6 +228,15 @@ def framed(records: Records) -> bytes:
 
 
 def write_records(path: PathName, records: Iterable[bytes], compression: str = "none") -> None:
-    """Write one TFRecord file, whole or not at all."""
+    """Write one TFRecord file, whole or not at all.
+
+    Args:
+        path: Where to write it.
+        records: Serialized records.
+        compression: "none", "gzip", "zlib" or "zstd".
+
+    Example:
+        >>> beamgauge.write_records("prices.tfrecord.gz", records, "gzip")
+    """
     ReadOptions(compression=compression)  # type: ignore[arg-type]
     files.write(path, compress(framed(Records.of(records)), compression))

@@ -29,7 +29,16 @@ _DEFAULT_KINDS = {
 
 
 class TensorAdapter:
-    """Makes the tensors that a schema lists or implies: all of them, or those in `names`."""
+    """Makes tensors of RecordBatches.
+
+    Args:
+        schema: Its tensor representations say what to make. Without any, its features imply them.
+        names: Make only these tensors.
+
+    Example:
+        >>> beamgauge.TensorAdapter(schema).to_tensors(batch)["price"].tolist()
+        [[9.5], [12.0], [-1.0]]
+    """
 
     def __init__(self, schema: schema_pb2.Schema, names: Iterable[str] | None = None) -> None:
         self._plan = Plan(schema, names)

@@ -60,7 +60,18 @@ class Composite(ABC):
 
 
 class SparseTensor(Composite):
-    """`values[i]` is at `indices[i]`. In `dense_shape`, -1 is a size that is not known."""
+    """The values that are present, and where they are.
+
+    Args:
+        indices: `values[i]` is at `indices[i]`.
+        values: An array of one dimension.
+        dense_shape: The size of each dimension, or -1 if it is not known.
+        shape: The static shape, with None for a size that is left open.
+
+    Example:
+        >>> beamgauge.SparseTensor([[0, 1]], [7], [2, 3]).shape
+        (2, 3)
+    """
 
     def __init__(
         self, indices: Any, values: Any, dense_shape: Any, *, shape: StaticShape | None = None
@@ -116,9 +127,16 @@ class SparseTensor(Composite):
 
 
 class RaggedTensor(Composite):
-    """Nested lists. Row splits, outermost first, say where each list of a level starts and ends.
+    """Nested lists.
 
-    `shape` may give a size to a level whose lists all have that length.
+    Args:
+        flat_values: The values of all the lists, end to end.
+        nested_row_splits: For each level, outermost first, where its lists start and end.
+        shape: It may give a size to a level whose lists all have that length.
+
+    Example:
+        >>> beamgauge.RaggedTensor([1, 2, 3], [[0, 2, 3]]).shape
+        (2, None)
     """
 
     def __init__(

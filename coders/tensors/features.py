@@ -54,7 +54,13 @@ class Feature:
 
 @dataclass(frozen=True)
 class FixedLenFeature(Feature):
-    """An array of [records, *shape]. A missing feature takes the default, which fills the shape."""
+    """An array of [records, *shape].
+
+    Args:
+        shape: That of one record's values.
+        dtype: np.int64, np.float32 or bytes.
+        default_value: What a record without the feature gets. With None, that is an error.
+    """
 
     shape: Sequence[int]
     dtype: Any
@@ -73,7 +79,14 @@ class FixedLenFeature(Feature):
 
 @dataclass(frozen=True)
 class FixedLenSequenceFeature(Feature):
-    """An array of [records, most steps, *shape], padded with the default, or else 0 or b""."""
+    """An array of [records, most steps, *shape], padded.
+
+    Args:
+        shape: That of one step's values.
+        dtype: np.int64, np.float32 or bytes.
+        allow_missing: Take a missing feature for one of no steps.
+        default_value: What to pad with, if not 0 or b"".
+    """
 
     shape: Sequence[int]
     dtype: Any
@@ -95,7 +108,16 @@ class FixedLenSequenceFeature(Feature):
 
 @dataclass(frozen=True)
 class VarLenFeature(Feature):
-    """A SparseTensor with each value at [record, position], or [record, step, position]."""
+    """A SparseTensor with each value at [record, position], or [record, step, position].
+
+    Args:
+        dtype: np.int64, np.float32 or bytes.
+
+    Example:
+        >>> tensors = beamgauge.parse_examples(records, {"city": beamgauge.VarLenFeature(bytes)})
+        >>> tensors["city"].values.tolist()
+        [b'Oslo', b'Lima', b'Oslo']
+    """
 
     dtype: Any
     _family = "sparse"
@@ -106,7 +128,15 @@ class VarLenFeature(Feature):
 
 @dataclass(frozen=True)
 class SparseFeature(Feature):
-    """A SparseTensor of [records, *size], with an index feature for each size; -1 is unknown."""
+    """A SparseTensor of [records, *size], from features that hold its indices and its values.
+
+    Args:
+        index_key: The feature with the indices of each dimension.
+        value_key: The feature with the values.
+        dtype: np.int64, np.float32 or bytes.
+        size: The size of each dimension, or -1 if it is not known.
+        already_sorted: The indices are in order, and need no sorting.
+    """
 
     index_key: str | Sequence[str]
     value_key: str

@@ -22,7 +22,17 @@ Tensors: TypeAlias = dict[str, Tensor]
 
 
 def parse_examples(records: Iterable[bytes] | pa.Array, features: Features) -> Tensors:
-    """A tensor for each feature, as `tf.io.parse_example` gives."""
+    """A tensor for each feature, as `tf.io.parse_example` gives.
+
+    Args:
+        records: Serialized Examples.
+        features: For each name, how to parse it: a `FixedLenFeature` or its like.
+
+    Example:
+        >>> wanted = {"price": beamgauge.FixedLenFeature([], "float32")}
+        >>> beamgauge.parse_examples(records, wanted)["price"].tolist()
+        [9.5, 12.0, -1.0]
+    """
     for name, feature in require(features, Mapping).items():
         if isinstance(feature, FixedLenSequenceFeature) and not feature.allow_missing:
             raise OptionError(f"{name!r}: in an Example, {feature} needs allow_missing=True")
@@ -35,8 +45,23 @@ def parse_sequence_examples(
     context_features: Features | None = None,
     sequence_features: Features | None = None,
 ) -> tuple[Tensors, Tensors, dict[str, np.ndarray]]:
-    """As `tf.io.parse_sequence_example`: the context's tensors, the feature lists' tensors, and
-    each record's number of steps for every FixedLenSequenceFeature."""
+    """Tensors of SequenceExamples, as `tf.io.parse_sequence_example` gives.
+
+    Args:
+        records: Serialized SequenceExamples.
+        context_features: For each name in the context, how to parse it.
+        sequence_features: The same for the feature lists.
+
+    Returns:
+        The context's tensors, the feature lists' tensors, and each record's number of steps for
+        every FixedLenSequenceFeature.
+
+    Example:
+        >>> wanted = {"price": beamgauge.FixedLenFeature([], "float32")}
+        >>> context, sequences, steps = beamgauge.parse_sequence_examples(records, wanted)
+        >>> context["price"].shape
+        (3,)
+    """
     context, sequences = (require(f or {}, Mapping) for f in (context_features, sequence_features))
     for name, feature in context.items():
         if isinstance(feature, FixedLenSequenceFeature | SparseFeature):

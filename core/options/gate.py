@@ -12,7 +12,23 @@ Severity: TypeAlias = Literal["error", "warning", "note"]
 
 
 class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A severity, or a tolerated share of records, for the findings that all its keys match."""
+    """A severity, or a tolerated share of records, for the findings that all its keys match.
+
+    Of several rules that match a finding, the last wins.
+
+    Attributes:
+        feature: A feature's steps joined by dots, or a pattern such as `user.*`.
+        finding: A kind of finding, or a pattern.
+        severity: "error" fails a run, "warning" fails it only if it is strict, "note" never.
+        tolerance: The share of records that may be at fault. Within it, the finding is a note.
+        check: The name of one of your own checks, or a pattern.
+        metric: The name of a metric, such as "median".
+
+    Example:
+        >>> lenient = beamgauge.Rule(check="price > 0", tolerance=0.5)
+        >>> beamgauge.validate(frame, checks=[{"row": "price > 0"}], rules=[lenient]).passed()
+        True
+    """
 
     feature: str = "*"
     finding: str = "*"

@@ -17,6 +17,15 @@ EMPTY_ROW_ADVICE = (
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """How files are read. Each option is also a flag, and a key of a config file.
+
+    Example:
+        >>> frame.to_csv("prices.csv", sep=";", decimal=",", index=False)
+        >>> commas = beamgauge.ReadOptions(decimal=",")
+        >>> beamgauge.compute_profile("prices.csv", read_options=commas)
+        <Profile: 3 records, 2 features>
+    """
+
     format: Literal["auto", "tfrecord", "parquet", "csv", "jsonl"] = option(
         "auto", "the files' format, csv also for TSV; auto goes by content"
     )

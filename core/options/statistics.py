@@ -28,7 +28,13 @@ _CODE = "generators", "slice_functions", "experimental_slice_functions"
 
 @dataclass
 class StatsOptions:
-    """TFDV's options, in its order, and then ours. Each one works or raises."""
+    """What to compute: TFDV's options, in its order, and then ours. Each one works or raises.
+
+    Example:
+        >>> by_city = beamgauge.StatsOptions(slices=["city"])
+        >>> [each.name for each in beamgauge.generate_statistics(frame, by_city).datasets]
+        ['All Examples', 'city_Lima', 'city_Oslo']
+    """
 
     generators: Sequence[Any] | None = None
     schema: Any = None

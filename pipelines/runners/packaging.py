@@ -22,7 +22,11 @@ def stage_on_workers(pipeline_options: Any, folder: str | None = None) -> None:
     """Add beamgauge to the packages that a pipeline of your own has its workers install.
 
     Nothing is added where the options bring an image or workers of their own, or a package named
-    beamgauge. The package is written to `folder`, or to one that lasts as long as this process.
+    beamgauge.
+
+    Args:
+        pipeline_options: Beam's PipelineOptions, which are changed in place.
+        folder: Where to write the package. By default it lasts as long as this process.
     """
     from apache_beam.options.pipeline_options import SetupOptions
 

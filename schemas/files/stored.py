@@ -23,7 +23,16 @@ _TOO_DEEP = f"nested too deeply (structs may be nested {DEEPEST_STRUCT} deep)"
 
 
 def load_schema(path: PathName) -> schema_pb2.Schema:
-    """The schema in a file of text, binary or JSON, Merlin's JSON included."""
+    """Read a schema.
+
+    Args:
+        path: A file of text, binary or JSON, Merlin's JSON included.
+
+    Example:
+        >>> beamgauge.write_schema_text(schema, "schema.pbtxt")
+        >>> beamgauge.load_schema("schema.pbtxt") == schema
+        True
+    """
     file = StoredSchema(path)
     for doubt in file.doubts:
         warnings.warn(f"{file.path}: {doubt}", stacklevel=2)

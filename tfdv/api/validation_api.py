@@ -38,8 +38,22 @@ def validate_statistics(
 ) -> Anomalies:
     """The anomalies of the data as a whole. Checks that could not run give a warning.
 
-    So does drift that is over its threshold, but that chance explains. With `thresholds_only` that
-    is an anomaly, as in TFDV.
+    So does drift that is over its threshold, but that chance explains.
+
+    Args:
+        statistics: Those of the data, ours or TFDV's.
+        schema: What the data must pass.
+        environment: The schema's environment that the data is from.
+        previous_statistics: The baseline of the schema's drift comparators.
+        serving_statistics: The baseline of its skew comparators.
+        custom_validation_config: Not supported: use the `checks` of `validate`.
+        previous_version_statistics: The baseline of its `num_examples_version_comparator`.
+        thresholds_only: Drift over its threshold is always an anomaly, as in TFDV.
+
+    Example:
+        >>> statistics = beamgauge.generate_statistics(frame.assign(city="Rome"))
+        >>> list(beamgauge.validate_statistics(statistics, schema).anomaly_info)
+        ['city']
     """
     if custom_validation_config is not None:
         raise OptionError(
@@ -117,8 +131,19 @@ def update_schema(
 ) -> Schema:
     """A copy of the schema, changed just enough for the data as a whole to pass.
 
-    What no change mends gives a warning. As in TFDV, `infer_feature_shape` is only there for the
-    sake of old calls: a new feature never gets a shape, and a shape that holds is never removed.
+    What no change mends gives a warning.
+
+    Args:
+        schema: The schema to start from.
+        statistics: Those of the data to accept.
+        infer_feature_shape: As in TFDV, it has no effect: a new feature never gets a shape, and a
+            shape that holds is never removed.
+        max_string_domain_size: List the values of a feature that has no more than this.
+
+    Example:
+        >>> statistics = beamgauge.generate_statistics(frame.assign(city="Rome"))
+        >>> beamgauge.get_domain(beamgauge.update_schema(schema, statistics), "city").value
+        ['Lima', 'Oslo', 'Rome']
     """
     update = Updater(max_string_domain_size=max_string_domain_size).update(
         schema, _whole(statistics)

@@ -21,6 +21,13 @@ _DOMAIN_FIELDS = {
 
 
 def get_feature(schema: schema_pb2.Schema, feature_path: FeatureName) -> schema_pb2.Feature:
+    """The feature of a name or a path, which can be edited in place.
+
+    Example:
+        >>> beamgauge.get_feature(schema, "price").float_domain.min = 0
+        >>> beamgauge.validate(frame, schema).passed()
+        False
+    """
     siblings, path = require(schema, schema_pb2.Schema).feature, as_path(feature_path)
     feature = None
     for step in path:

@@ -18,7 +18,17 @@ from ...profiling.profiler import Profiler
 def generate_statistics_from_dataframe(
     dataframe: Any, stats_options: StatsOptions | None = None, n_jobs: int = 1
 ) -> DatasetFeatureStatisticsList:
-    """`n_jobs` threads share the rows; -1 means one for each core."""
+    """The statistics of a frame.
+
+    Args:
+        dataframe: A frame of pandas, polars or Arrow.
+        stats_options: What to compute.
+        n_jobs: How many threads share the rows; -1 means one for each core.
+
+    Example:
+        >>> beamgauge.generate_statistics_from_dataframe(frame).datasets[0].num_examples
+        3
+    """
     if n_jobs < 1 and n_jobs != -1:
         raise OptionError(f"n_jobs must be positive, or -1 for all cores, not {n_jobs}")
     threads = n_jobs if n_jobs > 0 else os.cpu_count() or 1
