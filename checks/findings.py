@@ -12,7 +12,7 @@ from ..core.locations import Damage, Location
 from ..core.options.gate import Severity
 from ..core.paths import FeaturePath
 from ..core.serializing import from_json, to_json
-from ..core.wording import count, listing
+from ..core.wording import capitalized, count, listing, percent
 from .audit import AUDIT_KINDS, Audit
 from .headlines import headline_of
 
@@ -43,14 +43,19 @@ class Measurement(Struct):
 
 
 class Finding(Struct, kw_only=True):
-    """One broken constraint. Only `values`, `ids` and `change` can hold values from the data."""
+    """One broken constraint.
+
+    Only `difference`, `values`, `ids` and `change` can hold values from the data.
+    """
 
     path: FeaturePath  # Empty for the data set as a whole.
     kind: str  # The name of an AnomalyInfo.Type, or one of OWN_KINDS.
     severity: Severity
+    headline: str = ""  # A few words that stand alone. By default they go by the kind.
     expected: str
     seen: str
-    message: str = ""  # A sentence that tells it more plainly than `expected` and `seen` do.
+    message: str = ""  # Those two as a sentence, with no full stop. Older results have none.
+    difference: str = ""  # How the data differs from its baseline, in its own units.
     advice: str = ""
     change: list[str] = field(default_factory=list)  # To the schema, so that it accepts the data.
     slice: str | None = None
@@ -65,24 +70,41 @@ class Finding(Struct, kw_only=True):
     ids: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
 
-    @property
-    def headline(self) -> str:
-        """A few words that stand alone, such as "Values above the maximum"."""
-        return self.check or headline_of(self.kind)
+    def __post_init__(self) -> None:
+        self.headline = self.headline or self.check or headline_of(self.kind, self.baseline)
+
+    @classmethod
+    def saying(cls, *, seen: str, **fields: Any) -> Self:
+        """A finding that its clause `seen` tells in full."""
+        return cls(seen=seen, message=capitalized(seen), **fields)
 
     @property
     def statement(self) -> str:
-        return self.message or f"Expected {self.expected}; found {self.seen}"
+        """What is wrong and in how many records, with no values and no full stop."""
+        text = self.message or f"Expected {self.expected}; found {self.seen}"
+        if self.records is None or not self.out_of:
+            return text
+        share = percent(self.records / self.out_of)
+        return f"{text} in {self.records:,} of {count(self.out_of, 'record')} ({share})"
+
+    @property
+    def examples(self) -> list[str]:
+        """The values to show after the statement. A difference tells of those that moved."""
+        return [] if self.difference else self.values
+
+    @property
+    def remedy(self) -> str:
+        return f"If the data is right, {' and '.join(self.change)}." if self.change else ""
+
+    def sentence(self, most_values: int = 10) -> str:
+        """The statement, with some of the values at fault."""
+        examples = f": {listing(self.examples, most_values)}" if self.examples else ""
+        return f"{self.statement}{examples}."
 
     @property
     def description(self) -> str:
-        text = self.statement
-        if self.records is not None:
-            text += f" in {self.records:,} of {count(self.out_of, 'record')}"
-        if self.values:
-            text += f": {listing(self.values, 10)}"
-        remedy = self.change and f"If the data is right, {' and '.join(self.change)}."
-        return " ".join(filter(None, [text + ".", self.advice, remedy]))  # type: ignore[list-item]
+        """All that there is to say, as a paragraph."""
+        return " ".join(filter(None, [self.difference, self.sentence(), self.advice, self.remedy]))
 
 
 class NotRun(Struct):

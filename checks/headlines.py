@@ -1,5 +1,6 @@
 """A few words for each kind of finding, which stand alone as its title."""
 
+_DRIFT, _SKEW = "Drift from the previous data", "Skew against the serving data"
 _HEADLINES = {
     "Unexpected values": "ENUM_TYPE_UNEXPECTED_STRING_VALUES",
     "Values that are not text": "ENUM_TYPE_INVALID_UTF8",
@@ -12,9 +13,9 @@ _HEADLINES = {
         INT_TYPE_NOT_INT_STRING FLOAT_TYPE_STRING_NOT_FLOAT FLOAT_TYPE_HAS_NAN
     """,
     "Infinite values": "FLOAT_TYPE_HAS_INF",
-    "Values of the wrong type": "UNEXPECTED_DATA_TYPE DOMAIN_INVALID_FOR_TYPE",
-    "A new feature": "SCHEMA_NEW_COLUMN",
-    "A missing feature": "SCHEMA_MISSING_COLUMN FEATURE_TYPE_NOT_PRESENT",
+    "Values of the wrong type": "UNEXPECTED_DATA_TYPE DOMAIN_INVALID_FOR_TYPE CHANGED_TYPE",
+    "A new feature": "SCHEMA_NEW_COLUMN NEW_FEATURE",
+    "A missing feature": "SCHEMA_MISSING_COLUMN FEATURE_TYPE_NOT_PRESENT LOST_FEATURE",
     "Missing from too many records": """
         FEATURE_TYPE_LOW_FRACTION_PRESENT FEATURE_TYPE_LOW_NUMBER_PRESENT
     """,
@@ -26,7 +27,7 @@ _HEADLINES = {
     "Too few distinct values": "FEATURE_TYPE_LOW_UNIQUE",
     "Too many distinct values": "FEATURE_TYPE_HIGH_UNIQUE",
     "Distinct values that cannot be counted": "FEATURE_TYPE_NO_UNIQUE",
-    "A changed distribution": """
+    _DRIFT: """
         COMPARATOR_L_INFTY_HIGH COMPARATOR_JENSEN_SHANNON_DIVERGENCE_HIGH
         COMPARATOR_NORMALIZED_ABSOLUTE_DIFFERENCE_HIGH
     """,
@@ -56,6 +57,9 @@ _HEADLINES = {
         WEIGHTED_FEATURE_NAME_COLLISION DERIVED_FEATURE_BAD_LIFECYCLE DERIVED_FEATURE_INVALID_SOURCE
     """,
     "A broken constraint": "UNKNOWN_TYPE",
+    "A missing shard": "MISSING_SHARD",
+    "A baseline that failed": "FAILED_BASELINE",
+    "Outside its usual range": "OUTSIDE_LIMITS",
     "A suspected leak": "LABEL_LEAK",
     "Records without a label": "LABEL_MISSING",
     "Records without an id": "ID_MISSING",
@@ -74,6 +78,7 @@ _HEADLINES = {
 _BY_KIND = {kind: words for words, kinds in _HEADLINES.items() for kind in kinds.split()}
 
 
-def headline_of(kind: str) -> str:
+def headline_of(kind: str, baseline: str | None) -> str:
     """A kind of ours whose name is plain enough needs no entry."""
-    return _BY_KIND.get(kind) or kind.replace("_", " ").capitalize()
+    headline = _BY_KIND.get(kind) or kind.replace("_", " ").capitalize()
+    return _SKEW if headline == _DRIFT and baseline == "serving" else headline

@@ -122,16 +122,21 @@ def _finding(
     logical_type = evidence.seen.type_of_numbers if evidence.seen else None
     examples = [*bare.values[:MOST_EXAMPLES], *violations.values]
     values = dict.fromkeys(show_value(value, logical_type) for value in examples)
-    # A limit must not be loosened to fit a baseline that was itself at fault.
-    edits = () if evidence.baseline and evidence.baseline.failed else bare.edits
+    # No check is to be ended, nor loosened to fit a baseline that was itself at fault.
+    is_baseline_sound = not (evidence.baseline and evidence.baseline.failed)
+    is_advisable = is_baseline_sound and not any(edit.ends_a_check for edit in bare.edits)
+    expected = bare.expected or constraint.expected
     return Finding(
         path=constraint.path,
         kind=bare.anomaly or constraint.anomaly,
         severity=constraint.severity,
-        expected=bare.expected or constraint.expected,
+        headline=constraint.headline,
+        expected=expected,
         seen=bare.seen,
+        message=constraint.wording.format(expected=expected, seen=bare.seen),
+        difference=bare.difference,
         advice=bare.advice,
-        change=list(map(str, edits)),
+        change=list(map(str, bare.edits)) if is_advisable else [],
         slice=slice_,
         check=constraint.check_name,
         baseline=constraint.baseline_role,
@@ -184,12 +189,12 @@ def _unused(baselines: Sequence[Baseline], checklist: Checklist) -> Iterator[Not
 
 
 def _failed_itself(baseline: Baseline) -> Finding:
-    return Finding(
+    return Finding.saying(
         path=ROOT,
         kind="FAILED_BASELINE",
         severity="note",
         expected=f"{ROLES[baseline.role]} that passed its own validation",
-        seen=f"that {listing(baseline.failed)} failed",
+        seen=f"the {ROLES[baseline.role]} failed its own validation: {listing(baseline.failed)}",
         advice="Compare with data that passed, or use --history, which learns only from that.",
         baseline=baseline.role,
     )

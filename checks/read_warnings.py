@@ -19,31 +19,35 @@ def set_aside(log: ReadLog) -> SetAside:
     return SetAside(log.bad_records, log.first_bad_records, log.bad_ranges)
 
 
-def no_records(severity: Severity) -> Finding:
-    return Finding(
-        path=ROOT, kind="NO_DATA_IN_SPAN", severity=severity, expected="records", seen="none"
+def no_records(severity: Severity, data: str = "the data") -> Finding:
+    return Finding.saying(
+        path=ROOT,
+        kind="NO_DATA_IN_SPAN",
+        severity=severity,
+        expected=f"records in {data}",
+        seen=f"{data} has no records",
     )
 
 
 def read_warnings(log: ReadLog, records: int) -> Iterator[Finding]:
     yield from _missing_shards(path for path, _ in log.files)
     if log.empty_rows:
-        yield Finding(
+        yield Finding.saying(
             path=ROOT,
             kind="EMPTY_ROWS",
             severity="warning",
             expected="a value in every row",
-            seen=f"{count(log.empty_rows, 'row')} of delimiters alone, not read as records",
+            seen=f"the data has {count(log.empty_rows, 'row')} of delimiters alone, not read as records",
             advice=EMPTY_ROW_ADVICE,
         )
     if damage := sorted(log.first_bad_records + log.bad_ranges):
-        seen = "damage"
+        seen = "the data is damaged"
         if log.bad_ranges:
             lost = f"the rest of {count(len(log.bad_ranges), 'file')}"
             if log.bad_records:
                 lost = f"{count(log.bad_records, 'record')} and {lost}"
-            seen += f", and set aside {lost}"
-        yield Finding(
+            seen += f", so {lost} could not be read"
+        yield Finding.saying(
             path=ROOT,
             kind="UNREADABLE_RECORDS",
             severity="warning",
@@ -67,10 +71,11 @@ def _missing_shards(paths: Iterable[str]) -> Iterator[Finding]:
             numbers = range(first, first + min(size, len(found) + 5))
             missing = [f"{number:0{len(total)}}" for number in numbers if number not in found]
             more = "…" if len(missing) < size - len(found) else ""
-            yield Finding(
+            shards = f"{count(size, 'shard')} of {prefix}-*-of-{total}{suffix}"
+            yield Finding.saying(
                 path=ROOT,
                 kind="MISSING_SHARD",
                 severity="warning",
-                expected=f"{count(size, 'shard')} of {prefix}-*-of-{total}{suffix}",
-                seen=f"{len(found):,}, without {listing(missing)}{more}",
+                expected=shards,
+                seen=f"the data has {len(found):,} of the {shards}, without {listing(missing)}{more}",
             )

@@ -91,5 +91,4 @@ class Updater:
                     edits = verdict.edits
                     if isinstance(constraint, Unlisted):
                         edits = [edits[0]._replace(value=[inference.feature(constraint.path)])]
-                    reason = f"expected {constraint.expected}; found {verdict.seen}{where}"
-                    yield Repair(constraint.path, reason, edits)
+                    yield Repair(constraint.path, verdict.seen + where, edits)

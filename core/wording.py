@@ -25,6 +25,26 @@ def show(value: Value | str) -> str:
     return str(value).removesuffix(".0")
 
 
+def show_apart(*numbers: float) -> list[str]:
+    """In three digits, or as many more as it takes to tell them apart. Whole digits all stay."""
+    for digits in range(3, 18):
+        shown = [_in_digits(number, digits) for number in numbers]
+        if len(set(shown)) == len(set(numbers)):
+            break
+    return shown
+
+
+def _in_digits(number: float, digits: int) -> str:
+    if 10 ** (digits - 1) <= abs(number) < 1e15:
+        return f"{number:,.0f}"
+    return f"{number:,.{digits}g}"
+
+
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def listing(items: Iterable[str], most: int = 5) -> str:
     items = list(items)
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""

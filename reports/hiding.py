@@ -99,7 +99,7 @@ def _finding(finding: Finding, privacy: Privacy) -> Finding:
     within = ".".join([*finding.path, ""])
     has_hidden_child = finding.path and any(n.startswith(within) for n in privacy.hide_values or ())
     if privacy.hides(finding.path) or has_hidden_child:
-        return structs.replace(finding, values=[], change=[])
+        return structs.replace(finding, difference="", values=[], change=[])
     return finding
 
 

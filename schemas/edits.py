@@ -32,6 +32,19 @@ class Edit(NamedTuple):
     address: Address
     value: Any
 
+    @property
+    def ends_a_check(self) -> bool:
+        """Whether it removes a demand, or moves a limit to where nothing can break it."""
+        *outer, last = self.address
+        field = str(last[1]) if isinstance(last, tuple) else last
+        if self.value is None or field == "lifecycle_stage":
+            return True
+        if field.startswith("max") and field.endswith(("of_sequences", "1970")):
+            return float(self.value) == 1
+        # A count or a share cannot be below zero, but a value can.
+        is_on_values = "int_domain" in str(outer[-1:]) or "float_domain" in str(outer[-1:])
+        return field.startswith("min") and self.value == 0 and not is_on_values
+
     def __str__(self) -> str:
         """In words, from the innermost named thing on."""
         name, owner = "", ""

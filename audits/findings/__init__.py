@@ -89,6 +89,6 @@ def _verdicts(evidence: Evidence, audit: Audit) -> Iterator[Finding | NotRun | D
 def _reading_findings(side: Side) -> Iterator[Finding]:
     """The judge gives these for the training data."""
     if not side.summary.records:
-        yield structs.replace(no_records("error"), expected=f"records in the {side.name} data")
+        yield no_records("error", f"the {side.name} data")
     if side.summary.read_log:
         yield from read_warnings(side.summary.read_log, side.summary.records)

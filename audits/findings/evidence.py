@@ -41,7 +41,7 @@ class Side:
 
     def finding(self, culprits: Culprits, **fields: Any) -> Finding:
         """One that blames records of this data set."""
-        return Finding(
+        return Finding.saying(
             records=len(culprits),
             out_of=self.summary.records,
             ids=list(dict.fromkeys(each.id for each in culprits.examples if each.id)),

@@ -39,32 +39,34 @@ def feature_findings(evidence: Evidence, scores: dict[str, float]) -> Iterator[F
 
 
 def _constant(feature: FeatureSummary) -> Finding:
-    return Finding(
+    return Finding.saying(
         path=feature.path,
         kind="FEATURE_CONSTANT",
         severity="warning",
         expected="values that differ between records",
-        seen="the same in all of them",
+        seen="the feature has the same value in every record",
     )
 
 
 def _nearly_empty(path: FeaturePath, share: float) -> Finding:
-    return Finding(
+    return Finding.saying(
         path=path,
         kind="FEATURE_NEARLY_EMPTY",
         severity="note" if share else "warning",
         expected=f"a value in {percent(_NEARLY_EMPTY)} of the records or more",
-        seen=f"one in {percent(share)} of them" if share else "none at all",
+        seen=f"only {percent(share)} of the records have a value"
+        if share
+        else "no record has a value",
     )
 
 
 def _copy(path: FeaturePath, original: FeaturePath) -> Finding:
-    return Finding(
+    return Finding.saying(
         path=path,
         kind="FEATURE_COPY",
         severity="warning",
         expected="a feature that tells something of its own",
-        seen=f"that it equals {name_of(original)} in every record",
+        seen=f"the feature equals {name_of(original)} in every record",
     )
 
 
@@ -77,12 +79,12 @@ def _spellings(feature: FeatureSummary, train: Side) -> Iterator[Finding]:
         return
     rarer = [value for _, *others in groups for value in others]
     found = sum(counts[value] for value in rarer)
-    yield Finding(
+    yield Finding.saying(
         path=feature.path,
         kind="FEATURE_SPELLINGS",
         severity="warning",
         expected="one spelling of each value",
-        seen=f"{count(len(groups), 'value')} with rarer forms, by case, spaces or Unicode form",
+        seen="a value is spelt in a rarer way (by case, spaces or Unicode form)",
         advice="A model takes each spelling for a category of its own.",
         records=records_among(feature, found) if feature.counts_are_exact else None,
         out_of=train.summary.records,

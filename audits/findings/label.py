@@ -56,15 +56,15 @@ def label_findings(evidence: Evidence, label: Label) -> Iterator[Finding | NotRu
             kind="LABEL_MISSING",
             severity="warning",
             expected="a label in every training record",
-            seen="no label",
+            seen="the label is missing",
         )
     if path in train.inspection.signatures and train.inspection.signatures[path].has_one_value:
-        yield Finding(
+        yield Finding.saying(
             path=path,
             kind="LABEL_CONSTANT",
             severity="error",
             expected="a label with two values or more",
-            seen="only one",
+            seen="the label has only one value",
             values=[value for value, _ in label.classes],
         )
     elif not label.scored_records:
@@ -76,12 +76,12 @@ def label_findings(evidence: Evidence, label: Label) -> Iterator[Finding | NotRu
     if 1 < label.class_count <= MOST_CLASSES:
         (_, most), (rarest, least) = label.classes[0], label.classes[-1]
         if least < _RARE_CLASS * most:
-            yield Finding(
+            yield Finding.saying(
                 path=path,
                 kind="LABEL_IMBALANCED",
                 severity="note",
                 expected="classes of comparable sizes",
-                seen=f"one that is {percent(least / most)} as large as the largest",
+                seen=f"the rarest class is {percent(least / most)} as large as the largest",
                 advice="Accuracy will say little about a model of this label.",
                 values=[rarest],
             )
@@ -90,12 +90,12 @@ def label_findings(evidence: Evidence, label: Label) -> Iterator[Finding | NotRu
 def _leaks(evidence: Evidence, label: Label) -> Iterator[Finding]:
     paths = {name_of(feature.path): feature.path for feature in evidence.features("feature")}
     for name, score in label.scores[: len(label.leaks)]:
-        yield Finding(
+        yield Finding.saying(
             path=paths[name],
             kind="LABEL_LEAK",
             severity="error" if score >= _CERTAIN else "warning",
             expected=f"no feature that alone gives {label.name} away",
-            seen=f"that this one explains {score:.0%} of it, on records held out",
+            seen=f"this feature alone explains {score:.0%} of {label.name}, on held-out records",
             advice="If it is known only once the label is, a model must not be given it.",
             measurement=Measurement("score", score, max=_SUSPECT),
         )

@@ -53,7 +53,7 @@ def _shared(evidence: Evidence, test: Side) -> Iterator[Finding | NotRun]:
             kind="TEST_SHARES_IDS",
             severity="error",
             expected="no id of the training data in the test data",
-            seen="ids that are in both",
+            seen="the test data has an id of the training data",
             advice="The test score will flatter the model. Split the data by id.",
         )
     elif evidence.options.id and (reason := why_ids_cannot_match(evidence, test)):
@@ -68,7 +68,7 @@ def _shared(evidence: Evidence, test: Side) -> Iterator[Finding | NotRun]:
             kind="TEST_SHARES_RECORDS",
             severity="warning" if is_usual else "error",
             expected="no training record in the test data",
-            seen="records that are in both",
+            seen="the test data repeats a training record",
             advice="Training records repeat about as often, so these may be coincidences."
             if is_usual
             else "The test score will flatter the model. Remove them from one side.",
@@ -142,17 +142,19 @@ def _why_not_compared(feature: FeatureSummary, train: Side, test: Side) -> str |
 
 
 def _drifted(drift: Drift) -> Finding:
-    return Finding(
+    return Finding.saying(
         path=drift.path,
         kind="TEST_DRIFT",
         severity="warning",
         expected="test data that is distributed as the training data is",
-        seen=f"a divergence of {drift.score:.2g}, where chance explains {drift.chance:.2g}",
+        seen=f"the test data has a divergence of {drift.score:.2g} from the training data, "
+        f"where chance explains {drift.chance:.2g}",
         measurement=Measurement(drift.metric, drift.score, max=max(drift.threshold, drift.chance)),
-        values=[
-            f"{move.label} is {percent(move.current)} of training, {percent(move.baseline)} of test"
+        difference="".join(
+            f"The share of {move.label} is {percent(move.current)} in training, "
+            f"and {percent(move.baseline)} in the test data."
             for move in drift.moves[:1]
-        ],
+        ),
     )
 
 
@@ -177,12 +179,12 @@ def _new_categories(feature: FeatureSummary, test: Side) -> Iterator[Finding | N
     # New values are about as common as those that training has only once (Good and Turing).
     seen_once = sum(number == 1 for number in known.values())
     is_usual = _is_within(found, (seen_once + 1) / feature.value_count * tested.value_count)
-    yield Finding(
+    yield Finding.saying(
         path=feature.path,
         kind="TEST_NEW_CATEGORIES",
         severity="note" if is_usual else "warning",
         expected="only values that the training data has",
-        seen=f"{count(len(new), 'new value')} in the test data",
+        seen=f"the test data has {count(len(new), 'value')} that training never saw",
         records=records_among(tested, found),
         out_of=test.summary.records,
         values=[show_value(value, tested.logical_type) for value in new[:_MOST_VALUES]],

@@ -16,7 +16,7 @@ def repeat_findings(evidence: Evidence) -> Iterator[Finding]:
             kind="DUPLICATE_RECORDS",
             severity="warning",
             expected="each training record once",
-            seen="copies of earlier records",
+            seen="an earlier record is repeated",
             advice="Copies weigh more in training, and a random split puts them on both sides.",
         )
     if joined.repeated_ids:
@@ -26,7 +26,7 @@ def repeat_findings(evidence: Evidence) -> Iterator[Finding]:
             kind="DUPLICATE_IDS",
             severity="warning",
             expected="each id once in training",
-            seen="ids of earlier records",
+            seen="the id of an earlier record is repeated",
         )
     if joined.conflicting_labels:
         yield train.finding(
@@ -35,7 +35,7 @@ def repeat_findings(evidence: Evidence) -> Iterator[Finding]:
             kind="LABEL_CONFLICT",
             severity="warning",
             expected="one label for records with equal features",
-            seen="another label than the first such record has",
+            seen="an earlier record with equal features has another label",
             advice="No model can be right about both. A label is wrong, or a feature is missing.",
         )
     for side in evidence.sides:
@@ -46,6 +46,6 @@ def repeat_findings(evidence: Evidence) -> Iterator[Finding]:
                 kind="ID_MISSING",
                 severity="warning",
                 expected=f"an id in every record of the {side.name} data",
-                seen="no id",
+                seen=f"the {side.name} data has no id",
                 advice="Those records are matched with no others by id.",
             )

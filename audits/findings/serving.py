@@ -45,7 +45,7 @@ def serving_findings(evidence: Evidence, serving: Side) -> Iterator[Finding | No
 
 def _how_it_differs(skew: FeatureSkew) -> str:
     if skew.only_in_training == len(skew.culprits):
-        return "no value at serving"
+        return "serving lacks the value that training has"
     if skew.only_at_serving == len(skew.culprits):
-        return "a value at serving where training has none"
-    return "another value at serving"
+        return "serving has a value where training has none"
+    return "serving has another value than training"

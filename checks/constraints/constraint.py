@@ -33,7 +33,10 @@ class Evidence(NamedTuple):
 
 
 class BareFinding(NamedTuple):
-    """`seen` ends the sentence "Expected ...; found ...". Values from the data go in `values`."""
+    """`seen` is a clause, such as "the feature is missing", which a count of records may follow.
+
+    Values from the data go only in `values` and `difference`, where they can be hidden.
+    """
 
     seen: str
     edits: Sequence[Edit] = ()  # The least change to the schema that accepts the data.
@@ -44,6 +47,7 @@ class BareFinding(NamedTuple):
     measurement: Measurement | None = None
     expected: str | None = None  # If the data lets it be said better than the constraint does.
     out_of: int | None = None  # The records that it applies to, if not all.
+    difference: str = ""  # From a baseline, in sentences.
 
 
 Verdict: TypeAlias = BareFinding | NotRun | Drift | CheckResult
@@ -56,7 +60,11 @@ class Constraint:
     # What a record check demands of a record, with its fields in braces. See fingerprints.py.
     stored_as: ClassVar[str]
     severity: ClassVar[Severity] = "error"
-    # Whether a violation puts records at fault. A share that the schema allows blames none.
+    # Its findings' title, where that of their kind would mislead.
+    headline: ClassVar[str] = ""
+    # How a finding is put into a sentence.
+    wording: ClassVar[str] = "The schema expects {expected}, but {seen}"
+    # Whether a violation puts records at fault. One that only adds to a mean does not.
     blames_records: ClassVar[bool] = True
     # Whether the records at fault are set apart. None is if only their share can fail.
     quarantines: ClassVar[bool] = True
@@ -87,7 +95,7 @@ class Constraint:
 
     @property
     def expected(self) -> str:
-        """What ends the sentence "Expected ..."."""
+        """What follows "The schema expects"."""
         raise NotImplementedError
 
     def check(self, block: Block) -> BlockViolations | None:
@@ -133,7 +141,7 @@ class RecordConstraint(Constraint):
 
     @property
     def fault(self) -> str:
-        """What ends "found ..."."""
+        """The clause that says what is wrong."""
         raise NotImplementedError
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
@@ -164,7 +172,7 @@ class ValueConstraint(Constraint):
     domain: Address  # Where the domain is written, which may be shared.
 
     watches_values = True
-    fault: ClassVar[str]  # What offending values are, to end "found ...".
+    fault: ClassVar[str]  # The clause that says what is wrong.
 
     def offending(self, values: Values) -> Indices:
         raise NotImplementedError
@@ -231,14 +239,14 @@ class Flaw(Constraint):
     edits: tuple[Edit, ...] = ()
 
     holds_in_slices = False
-    expected = "a consistent schema"
+    expected, wording = "a consistent schema", "The schema has a flaw: {seen}"
 
     @property
     def anomaly(self) -> str:
         return self.kind
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        yield BareFinding(f"that {self.problem}", self.edits)
+        yield BareFinding(self.problem, self.edits)
 
     def __str__(self) -> str:
         return f"{self.path}: {self.problem}" if self.path else self.problem

@@ -54,7 +54,7 @@ class Size(Constraint):
             yield self.not_run(_SAMPLED)
         elif self.limit.excludes(records := evidence.data.records):
             yield BareFinding(
-                f"{records:,}",
+                f"the data has {count(records, 'record')}",
                 [self.limit.moved_to(records)],
                 measurement=self.limit.measurement("count", records),
             )
@@ -92,7 +92,7 @@ class Growth(Constraint):
         if not self.limit.excludes(ratio := now / before if before else math.inf):
             return
         finding = BareFinding(
-            f"{now:,} against {before:,}",
+            f"the data has {now:,} against {before:,}",
             [self.limit.moved_to(ratio)],
             measurement=self.limit.measurement("growth", ratio) if before else None,
         )

@@ -146,13 +146,13 @@ class Typed(Constraint):
         if not wrong:
             return
         edits = [self.edit("lifecycle_stage", "DISABLED")]
-        advice = "No type takes a mixture, so accepting it ends all checks of the feature."
+        advice = "No type takes a mixture, so make whatever writes the feature keep to one."
         if len({variant.kind for variant in variants}) == 1:
             edits, advice = [self.edit("type", wrong[0].kind)], ""
             edits += [self.edit(self.domain_field, None)] if self.domain_field else []
             edits += [tag_edit(self.path, TYPE_TAG, None)] if self.is_tagged else []
         yield BareFinding(
-            " and ".join(sorted({variant.kind for variant in wrong})),
+            _of_types({variant.kind for variant in wrong}),
             edits,
             advice=advice,
             records=sum(variant.count for variant in wrong) if len(self.path) == 1 else None,
@@ -169,7 +169,7 @@ class OneType(Constraint):
         if len(kinds) > 1:
             advice = "To have the records at fault named, give the feature a type."
             edit = self.edit("lifecycle_stage", "DISABLED")
-            yield BareFinding(" and ".join(sorted(kinds)), [edit], advice=advice)
+            yield BareFinding(_of_types(kinds), [edit], advice=advice)
 
 
 class Untyped(Flaw):
@@ -177,9 +177,7 @@ class Untyped(Flaw):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         kind = evidence.seen and evidence.seen.kind
-        yield BareFinding(
-            f"that {self.problem}", [self.edit("type", kind.name)] if kind else self.edits
-        )
+        yield BareFinding(self.problem, [self.edit("type", kind.name)] if kind else self.edits)
 
 
 @dataclass(frozen=True)
@@ -204,7 +202,7 @@ class Fitting(Constraint):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         kinds = _kinds(evidence)
         if wrong := kinds - {kind.name for kind in self.kinds}:
-            yield BareFinding(" and ".join(sorted(wrong)), [self.edit(self.written, None)])
+            yield BareFinding(_of_types(wrong), [self.edit(self.written, None)])
 
 
 class Plain(Constraint):
@@ -212,10 +210,11 @@ class Plain(Constraint):
 
     anomaly, holds_in_slices = "SEMANTIC_DOMAIN_UPDATE", False
     expected = "values that call for no domain"
+    wording = "The schema gives the feature no domain, but {seen}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         if evidence.seen and (detected := evidence.seen.detected_domain):
-            yield BareFinding(f"that they fit the {detected[0]}", [self.edit(*detected)])
+            yield BareFinding(f"its values fit the {detected[0]}", [self.edit(*detected)])
 
 
 @dataclass(frozen=True)
@@ -232,16 +231,15 @@ class _Stranger(Constraint):
         # It is checked only in the blocks that have the feature.
         return violations.amount == data.present(self.path) > 0
 
-    def _finding(
-        self, evidence: Evidence, seen: str, edits: list[Edit], advice: str = ""
-    ) -> BareFinding:
+    def _finding(self, evidence: Evidence, edits: list[Edit], advice: str = "") -> BareFinding:
         present = evidence.seen.present if evidence.seen and len(self.path) == 1 else 0
-        return BareFinding(seen, edits, records=present or None, advice=advice)
+        return BareFinding("the feature is present", edits, records=present or None, advice=advice)
 
 
 @dataclass(frozen=True)
 class Unlisted(_Stranger):
     expected = "only the schema's features"
+    wording = "The schema does not list the feature, but {seen}"
     stored_as = "Unlisted(path={path})"
 
     def check(self, block: Block) -> BlockViolations | None:
@@ -254,7 +252,7 @@ class Unlisted(_Stranger):
         feature: schema_pb2.Feature = Inference(evidence.data, shapes=False).feature(self.path)
         siblings = (*parent, "struct_domain", "feature") if parent else ("feature",)
         edit = Edit(siblings, [feature])
-        yield self._finding(evidence, "this new one", [edit], self._near_match(evidence.data))
+        yield self._finding(evidence, [edit], self._near_match(evidence.data))
 
     def _near_match(self, data: Summary) -> str:
         name = self.path[-1]
@@ -271,6 +269,7 @@ class Unlisted(_Stranger):
 
 @dataclass(frozen=True)
 class Excluded(_Stranger):
+    headline = "A feature outside its environment"
     stored_as = "Excluded(path={path})"
 
     @property
@@ -284,11 +283,15 @@ class Excluded(_Stranger):
             edits.append(self.edit("not_in_environment", others))
         if name not in self.context.index.schema.default_environment:  # It must stay known.
             edits.append(self.edit("in_environment", [name]))
-        yield self._finding(evidence, "it", edits)
+        yield self._finding(evidence, edits)
 
 
 def _kinds(evidence: Evidence) -> set[str]:
     return {v.kind for v in evidence.seen.variants if v.count} if evidence.seen else set()
+
+
+def _of_types(kinds: set[str]) -> str:
+    return f"there are {' and '.join(sorted(kinds))} values"
 
 
 def _skeleton(name: str) -> str:

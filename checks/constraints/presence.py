@@ -22,6 +22,7 @@ FIELDS = """
     Feature.presence FeaturePresence.min_fraction FeaturePresence.min_count
     Feature.group_presence FeaturePresenceWithinGroup.required
 """
+_NEARLY_ALL = 0.9
 
 
 def of_feature(declared: Declared) -> Iterator[Constraint]:
@@ -78,7 +79,7 @@ def records_missing(data: Summary, path: FeaturePath) -> int | None:
 def _absence(constraint: Constraint, evidence: Evidence, field: str) -> BareFinding:
     named = evidence.seen is not None
     return BareFinding(
-        "the feature named, but with no values" if named else "the feature missing",
+        "the feature has no values" if named else "the feature is missing",
         [constraint.edit(field, None)],
         anomaly="FEATURE_TYPE_NOT_PRESENT" if named else "SCHEMA_MISSING_COLUMN",
     )
@@ -87,7 +88,7 @@ def _absence(constraint: Constraint, evidence: Evidence, field: str) -> BareFind
 @dataclass(frozen=True)
 class Somewhere(Constraint):
     anomaly = "SCHEMA_MISSING_COLUMN"
-    expected = "the feature in some records"
+    expected = "a value in some records"
     holds_in_slices = False
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
@@ -104,7 +105,7 @@ class Everywhere(Constraint):
 
     @property
     def expected(self) -> str:
-        return f"the feature in every {self.path.parent() or 'record'}"
+        return f"a value in every {self.path.parent() or 'record'}"
 
     def check(self, block: Block) -> BlockViolations | None:
         return gaps(block, self.path)
@@ -123,13 +124,13 @@ class Everywhere(Constraint):
             if self.field == "presence"
             else self.edit(self.field, None)
         )
-        yield BareFinding("it missing", [edit], records=records)
+        yield BareFinding("the feature is missing", [edit], records=records)
 
 
 @dataclass(frozen=True)
 class AtEveryStep(Constraint):
     anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
-    expected = "the feature at every step"
+    expected = "a value at every step"
     stored_as = "AtEveryStep(path={path})"
 
     def check(self, block: Block) -> BlockViolations | None:
@@ -142,18 +143,29 @@ class AtEveryStep(Constraint):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         levels = evidence.seen.levels if evidence.seen else []
         if any(level.missing for level in levels[1:]):
-            yield BareFinding("steps without it", [self.edit("group_presence", None)])
+            yield BareFinding(
+                "the feature is missing at some steps", [self.edit("group_presence", None)]
+            )
 
 
 @dataclass(frozen=True)
 class OftenEnough(Share):
     least: float
 
-    anomaly = "FEATURE_TYPE_LOW_FRACTION_PRESENT"
+    anomaly, quarantines = "FEATURE_TYPE_LOW_FRACTION_PRESENT", False
+    stored_as = "OftenEnough(path={path})"
+
+    @property
+    def checks_records(self) -> bool:
+        """Where many records may lack the feature, an example of one tells nothing."""
+        return self.least >= _NEARLY_ALL
+
+    def check(self, block: Block) -> BlockViolations | None:
+        return gaps(block, self.path)
 
     @property
     def expected(self) -> str:
-        return f"the feature in at least {percent(self.least)} of the records"
+        return f"a value in at least {percent(self.least)} of the records"
 
     def share_in(self, data: Summary) -> tuple[float, int]:
         return data.share_present(self.path), min(data.parents(self.path), data.records)
@@ -163,8 +175,10 @@ class OftenEnough(Share):
         # Absent from all the data is Somewhere's finding. Absent from one slice is ours.
         is_counted = evidence.seen and (evidence.seen.present or data.is_slice)
         if is_counted and data.parents(self.path) and share < self.least:
-            present = f"{evidence.seen and evidence.seen.present:,} of {data.parents(self.path):,}"
-            yield BareFinding(f"it in {percent(share)} ({present})", [_lower_fraction(self, share)])
+            records = records_missing(data, self.path)
+            how_often = "" if records else f" from {percent(1 - share)} of its structs"
+            edits = [_lower_fraction(self, share)]
+            yield BareFinding(f"the feature is missing{how_often}", edits, records=records or None)
 
 
 @dataclass(frozen=True)
@@ -176,14 +190,15 @@ class Enough(Constraint):
 
     @property
     def expected(self) -> str:
-        return f"the feature in at least {count(self.least, 'record')}"
+        return f"a value in at least {count(self.least, 'record')}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         if evidence.seen and 0 < (present := evidence.seen.present) < self.least:
             if evidence.data.is_sample:
                 yield self.not_run("the statistics are of a sample")
             else:
-                yield BareFinding(f"it in {present:,}", [self.edit("presence.min_count", present)])
+                seen = f"the feature is in only {count(present, 'record')}"
+                yield BareFinding(seen, [self.edit("presence.min_count", present)])
 
 
 def _lower_fraction(constraint: Constraint, share: float) -> Edit:

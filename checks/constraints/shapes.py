@@ -113,7 +113,7 @@ class Shaped(Constraint):
         if violations or has_gaps or varying == 1 or seen.value_count != self.size * seen.present:
             shown = " × ".join(f"{a}" if a == b else f"{a} to {b}" for a, b in lengths)
             steps = ", with missing steps" if has_gaps else ""
-            yield BareFinding(f"{shown} values{steps}", _as_seen(self, seen))
+            yield BareFinding(f"the number of values is {shown}{steps}", _as_seen(self, seen))
         elif varying:  # Two steps of three values fit as well as three of two.
             yield self.not_run()
 
@@ -122,6 +122,7 @@ class Shaped(Constraint):
 class NeverMissing(Constraint):
     anomaly = "INVALID_FEATURE_SHAPE"
     expected = "a feature with a shape never to be missing"
+    headline = "Missing from too many records"
     stored_as = "NeverMissing(path={path})"
 
     def check(self, block: Block) -> BlockViolations | None:
@@ -131,7 +132,7 @@ class NeverMissing(Constraint):
         data, seen = evidence.data, evidence.seen
         if data.present(self.path) < data.parents(self.path):
             yield BareFinding(
-                "it missing",
+                "the feature is missing",
                 _as_seen(self, seen) if seen and seen.present else [self.edit("shape", None)],
                 records=records_missing(data, self.path),
                 advice="To let it be missing, replace its shape by a value_count.",
@@ -158,7 +159,7 @@ class Nested(Constraint):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         seen = evidence.seen
         if seen and (depths := {v.depth for v in seen.variants if v.count} - {self.depth}):
-            yield BareFinding(f"them nested {max(depths)} deep", _as_seen(self, seen))
+            yield BareFinding(f"there are lists nested {max(depths)} deep", _as_seen(self, seen))
 
 
 @dataclass(frozen=True)
@@ -195,9 +196,8 @@ class _Length(Constraint):
             for end, length in ("min", level.shortest), ("max", level.longest):
                 if length < least if end == "min" else length > most:
                     edit = Edit((*address_of(self.path), *self.where, end), length)
-                    yield BareFinding(
-                        f"as {'few' if end == 'min' else 'many'} as {length:,}", [edit]
-                    )
+                    extent = "as few as" if end == "min" else "as many as"
+                    yield BareFinding(f"the feature has {extent} {length:,}", [edit])
 
 
 @dataclass(frozen=True)

@@ -28,13 +28,13 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 @dataclass(frozen=True)
 class Countable(Constraint):
     anomaly = "FEATURE_TYPE_NO_UNIQUE"
-    expected = "strings or categories, as only those have unique_constraints"
+    expected = "strings or categories, whose distinct values it can count"
     holds_in_slices = False
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         if evidence.seen and evidence.seen.kind not in (Kind.NONE, Kind.BYTES):
             yield BareFinding(
-                f"values of type {evidence.seen.kind}",
+                f"there are {evidence.seen.kind} values",
                 [self.edit("unique_constraints", None)],
                 advice="To count numbers, set is_categorical in their domain.",
             )
@@ -62,6 +62,6 @@ class Distinct(Constraint):
         best, worst = self.limit.choose((high, low), (low, high))
         if self.limit.excludes(best):
             shown = f"{low:,}" if low == high else f"{low:,} to {high:,}"
-            yield BareFinding(shown, [self.limit.moved_to(worst)])
+            yield BareFinding(f"the feature has {shown}", [self.limit.moved_to(worst)])
         elif self.limit.excludes(worst):
             yield self.not_run(f"the statistics tell only that there are {low:,} to {high:,}")

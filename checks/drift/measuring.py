@@ -14,6 +14,7 @@ from ..findings import Drift, Move
 from .bins import IncomparableError, shared_bins
 from .distances import JENSEN_SHANNON, Comparison, Distance
 from .samples import Sample
+from .wording import difference_of
 
 # The least Jensen-Shannon divergence that is worth anyone's attention.
 LEAST_EFFECT = 0.01
@@ -43,10 +44,8 @@ class Contrast:
         before, now = in_one_unit(baseline.features[path], current.features[path])
         if not (before.by_weight.value_count and now.by_weight.value_count):
             raise IncomparableError("on one side, none of its values is of its logical type")
-        sides, self._logical_type = (
-            (Sample(baseline, before), Sample(current, now)),
-            now.logical_type,
-        )
+        sides = Sample(baseline, before), Sample(current, now)
+        self._logical_type = now.logical_type
         self._is_own_unit = current.features[path].type_of_numbers == now.logical_type
         bins = shared_bins(*sides)
         self._comparison = Comparison(bins, *sides)
@@ -63,6 +62,10 @@ class Contrast:
         return [
             name for name, _, _ in self._moved if self._is_own_unit and not isinstance(name, str)
         ]
+
+    def difference(self, drift: Drift) -> str:
+        """In sentences, and in the data's own units."""
+        return difference_of(self._comparison, drift, self._logical_type)
 
     def measure(
         self, distance: Distance, threshold: float, baseline: Literal["previous", "serving"]

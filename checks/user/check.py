@@ -192,7 +192,7 @@ class EachRecord(UserCheck):
     """A demand on each record. One for which SQL has no answer is at fault too."""
 
     fails_on: ClassVar[Sequence[Answer]] = (Answer.FALSE, Answer.ERROR, Answer.SEVERAL_VALUES)
-    fault: ClassVar[str]  # What ends "found ...".
+    fault: ClassVar[str]  # The clause that says what is wrong.
 
     def findings(self, evidence: Evidence) -> Iterator[Verdict]:
         violations = evidence.violations
@@ -201,8 +201,8 @@ class EachRecord(UserCheck):
         errors, several = violations.tallies.get(ERROR, 0), violations.tallies.get(SEVERAL, 0)
         causes = {
             self.fault: violations.at_fault - errors - several,
-            "an error in the SQL": errors,
-            "several values in place of one": several,
+            "the SQL raises an error": errors,
+            "a feature has several values in place of one": several,
         }
         advice = []
         if errors:

@@ -179,8 +179,9 @@ class MetricBounds(_OfSummary):
         measurement = Measurement(self.metric.name, value, least, most)
         rounded = _rounded(value, least if is_low else most)
         if self.metric.scale != "value":
-            return BareFinding(self._shown(rounded), measurement=measurement)
-        seen = "a lower one" if is_low else "a higher one"
+            seen = f"{self.metric.words} is {self._shown(rounded)}"
+            return BareFinding(seen, measurement=measurement)
+        seen = f"{self.metric.words} is {'lower' if is_low else 'higher'}"
         return BareFinding(seen, values=[rounded], measurement=measurement)
 
     def _number(self, bound: float | str | None, data: Summary) -> float | None:
@@ -234,7 +235,7 @@ class Fresh(_OfSummary):
         if feature is None or not value > self.written.seconds:
             return None
         return BareFinding(
-            f"that it is {self.shown_value(data, value)}",
+            f"the newest value is {self.shown_value(data, value)}",
             values=[_newest(feature)],
             measurement=Measurement("age", value, max=self.written.seconds),
         )

@@ -49,7 +49,7 @@ class In(EachRecord):
     words: str
     hashes: Hashes = field(repr=False, compare=False)  # Ascending.
 
-    anomaly, fault = "REFERENCE_CHECK", "others"
+    anomaly, fault = "REFERENCE_CHECK", "there are other values"
     stored_as = "In({path}, {digest}, {selection})"
 
     @property

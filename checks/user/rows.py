@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from msgspec import structs
@@ -46,7 +46,7 @@ class _OfCondition(UserCheck):
 
 
 class Row(_OfCondition, EachRecord):
-    anomaly, fault = "ROW_CHECK", "that it is false"
+    anomaly, fault = "ROW_CHECK", "the condition is false"
     stored_as = "Row({selection})"
 
     @property
@@ -58,7 +58,7 @@ class Row(_OfCondition, EachRecord):
 class Function(EachRecord):
     function: Callable[..., Any]
 
-    anomaly, fault = "ROW_CHECK", "that it is false"
+    anomaly, fault = "ROW_CHECK", "the condition is false"
     stored_as = "Function({check_name}, {code}, {selection})"
 
     @property
@@ -111,6 +111,7 @@ class _Share(_OfCondition):
     bound: float
 
     anomaly, quarantines = "SHARE_CHECK", False
+    fault: ClassVar[str]  # Of the records that count against the bound.
 
     def share(self, violations: Violations) -> float:
         raise NotImplementedError
@@ -128,14 +129,14 @@ class _Share(_OfCondition):
         assert violations and isinstance(written, ShareCheck)
         if violations.among and self.is_broken_by(share := self.share(violations)):
             yield BareFinding(
-                percent(share),
+                self.fault,
                 measurement=Measurement("share", share, written.min, written.max),
                 out_of=violations.among,
             )
 
 
 class ShareAtMost(_Share):
-    fails_on = (Answer.TRUE,)
+    fails_on, fault = (Answer.TRUE,), "the condition is true"
     stored_as = "ShareAtMost({selection})"
 
     @property
@@ -150,6 +151,7 @@ class ShareAtMost(_Share):
 
 
 class ShareAtLeast(_Share):
+    fault = "the condition is not true"
     stored_as = "ShareAtLeast({selection})"
 
     @property

@@ -84,7 +84,9 @@ class Unique(UserCheck):
         if self.scope.quarantine:
             advice = "These records are not quarantined: a repeat shows only once all is read."
         yield BareFinding(
-            "repeats of an earlier one", advice=advice, out_of=evidence.violations.among
+            "the key of an earlier record is repeated",
+            advice=advice,
+            out_of=evidence.violations.among,
         )
 
 

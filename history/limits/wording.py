@@ -8,7 +8,7 @@ import numpy as np
 
 from ...checks.findings import Finding, Measurement
 from ...core.logical_types import UTC_TIMESTAMP, LogicalType, show_duration, show_value
-from ...core.wording import count, listing, percent
+from ...core.wording import capitalized, count, listing, percent
 from ...summaries.metrics import METRICS
 from .causes import Breach, Cause
 from .measuring import Series
@@ -63,8 +63,8 @@ def finding_of(cause: Cause, window: Window) -> Finding:
         kind=cause.kind,
         severity="error",
         expected=f"{title} to be {_limits(lead, show)}",
-        seen=f"that {seen}",
-        message=f"{name}: {seen}; {before}" if name else f"{seen.capitalize()}; {before}",
+        seen=seen,
+        message=f"{name}: {seen}; {before}" if name else f"{capitalized(seen)}; {before}",
         advice=_consequences(cause),
         measurement=Measurement(
             lead.series.metric,

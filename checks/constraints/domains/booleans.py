@@ -48,7 +48,7 @@ class NotAboveOne(IntAtMost):
 
 
 class ZeroOrOne(ValueConstraint):
-    anomaly, expected, fault = "BOOL_TYPE_UNEXPECTED_FLOAT", "0 or 1", "other numbers"
+    anomaly, expected, fault = "BOOL_TYPE_UNEXPECTED_FLOAT", "0 or 1", "there are other numbers"
     stored_as = "ZeroOrOne(path={path}, kind={kind})"
 
     def offending(self, values: Values) -> Indices:

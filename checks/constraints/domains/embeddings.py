@@ -50,7 +50,7 @@ class OneLength(Constraint):
         level = evidence.seen and evidence.seen.levels[-1]
         if level and level.shortest != level.longest:
             yield BareFinding(
-                f"lengths from {level.shortest:,} to {level.longest:,}",
+                f"there are lengths from {level.shortest:,} to {level.longest:,}",
                 [Edit((*self.domain, "is_embedding"), None)],
                 advice="To have the records at fault named, give the feature a shape.",
             )
@@ -61,7 +61,7 @@ class WholeVectors(RecordConstraint):
     size: int
     domain: Address
 
-    anomaly, fault = "EMBEDDING_SHAPE_INVALID", "other lengths"
+    anomaly, fault = "EMBEDDING_SHAPE_INVALID", "there are other lengths"
     stored_as = "WholeVectors(path={path}, size={size})"
 
     @property

@@ -59,7 +59,8 @@ def _of_integers(declared: Declared) -> Iterator[Constraint]:
 class Formatted(ValueConstraint):
     pattern: ClassVar[str]
 
-    anomaly, fault = "ENUM_TYPE_UNEXPECTED_STRING_VALUES", "other values"
+    headline = "Values in the wrong format"
+    anomaly, fault = "ENUM_TYPE_UNEXPECTED_STRING_VALUES", "there are other values"
 
     def offending(self, values: Any) -> Indices:
         return np.flatnonzero(~matching(values, self.pattern))
@@ -99,7 +100,7 @@ class Time(Formatted):
 class FromYearOne(IntAtLeast):
     unit: str
 
-    fault, repair, watches_values = "earlier ones", ValueConstraint.repair, False
+    fault, repair, watches_values = "there are earlier times", ValueConstraint.repair, False
     stored_as = "FromYearOne(path={path}, kind={kind}, limit={limit}, unit={unit})"
 
     @property
@@ -111,7 +112,7 @@ class FromYearOne(IntAtLeast):
 class UpToYear9999(IntAtMost):
     unit: str
 
-    fault, repair, watches_values = "later ones", ValueConstraint.repair, False
+    fault, repair, watches_values = "there are later times", ValueConstraint.repair, False
     stored_as = "UpToYear9999(path={path}, kind={kind}, limit={limit}, unit={unit})"
 
     @property
@@ -120,14 +121,15 @@ class UpToYear9999(IntAtMost):
 
 
 class NotBeforeMidnight(IntAtLeast):
-    expected, fault = "times of day in PACKED_64_NANOS", "negative numbers"
+    expected, fault = "times of day in PACKED_64_NANOS", "there are negative numbers"
     repair = ValueConstraint.repair
     stored_as = "NotBeforeMidnight(path={path}, kind={kind}, limit={limit})"
 
 
 class PackedTime(ValueConstraint):
+    headline = Formatted.headline
     anomaly, expected = "INT_TYPE_BIG_INT", NotBeforeMidnight.expected
-    fault = "hours, minutes, seconds or nanoseconds out of range"
+    fault = "the hours, minutes, seconds or nanoseconds are out of range"
     stored_as = "PackedTime(path={path}, kind={kind})"
 
     def offending(self, values: Any) -> Indices:

@@ -124,7 +124,7 @@ class OfLogicalType(Constraint):
         if violations or offenders or not kinds <= {Kind.INT, Kind.BYTES}:
             found = self._found(seen, kinds, len(offenders) == len(values))
             shown = offenders if seen.kind == Kind.BYTES and not violations else ()
-            yield BareFinding(found, self._repair(kinds), shown)
+            yield BareFinding(f"there are {found}", self._repair(kinds), shown)
         elif kinds and (len(kinds) > 1 or not (is_complete or self._is_proved(seen))):
             yield self.not_run()
 
@@ -153,7 +153,8 @@ class OfLogicalType(Constraint):
 class CodeLength(ValueConstraint):
     length: int
 
-    anomaly, fault = "ENUM_TYPE_UNEXPECTED_STRING_VALUES", "codes of another length"
+    anomaly, fault = "ENUM_TYPE_UNEXPECTED_STRING_VALUES", "there are codes of another length"
+    headline = "Codes of the wrong length"
     stored_as = "CodeLength(path={path}, length={length})"
 
     @property

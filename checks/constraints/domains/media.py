@@ -85,12 +85,13 @@ class Images(Constraint):
             return
         share = (total - broken) / total
         if broken and (self.limit.value == 1 or self.limit.excludes(share)):
-            shown = f"{broken:,} of {count(total, 'value')} broken, or in another format"
+            which = "some" if violations else percent(1 - share)
+            shown = f"{which} of the values are broken or of another format"
             yield BareFinding(shown, [self.limit.moved_to(share)])
 
 
 class MostlyImages(Images):
-    blames_records = False
+    quarantines = False
     stored_as = "MostlyImages(path={path})"
 
     @property
@@ -102,7 +103,7 @@ class MostlyImages(Images):
 class SmallEnough(RecordConstraint):
     limit: Limit
 
-    anomaly, fault = "MAX_IMAGE_BYTE_SIZE_EXCEEDED", "larger ones"
+    anomaly, fault = "MAX_IMAGE_BYTE_SIZE_EXCEEDED", "there are larger images"
     stored_as = "SmallEnough(path={path}, limit={limit})"
 
     @property

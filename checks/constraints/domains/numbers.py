@@ -67,7 +67,7 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 @dataclass(frozen=True)
 class _Spells(ValueConstraint):
     number: ClassVar[Kind]
-    fault = "other strings"
+    fault = "there are other strings"
 
     def is_implied_by(self, seen: FeatureSummary) -> bool:
         return seen.has_binary_values
@@ -190,27 +190,37 @@ def float32_admitting(number: float, end: str) -> float:
 
 
 class IntAtLeast(_Limit):
-    anomaly, number, end, fault = "INT_TYPE_SMALL_INT", Kind.INT, "min", "smaller ones"
+    anomaly, number, end, fault = "INT_TYPE_SMALL_INT", Kind.INT, "min", "there are smaller values"
     stored_as = "IntAtLeast(path={path}, kind={kind}, limit={limit})"
 
 
 class IntAtMost(_Limit):
-    anomaly, number, end, fault = "INT_TYPE_BIG_INT", Kind.INT, "max", "greater ones"
+    anomaly, number, end, fault = "INT_TYPE_BIG_INT", Kind.INT, "max", "there are greater values"
     stored_as = "IntAtMost(path={path}, kind={kind}, limit={limit})"
 
 
 class FloatAtLeast(_Limit):
-    anomaly, number, end, fault = "FLOAT_TYPE_SMALL_FLOAT", Kind.FLOAT, "min", "smaller ones"
+    anomaly, number, end, fault = (
+        "FLOAT_TYPE_SMALL_FLOAT",
+        Kind.FLOAT,
+        "min",
+        "there are smaller values",
+    )
     stored_as = "FloatAtLeast(path={path}, kind={kind}, limit={limit})"
 
 
 class FloatAtMost(_Limit):
-    anomaly, number, end, fault = "FLOAT_TYPE_BIG_FLOAT", Kind.FLOAT, "max", "greater ones"
+    anomaly, number, end, fault = (
+        "FLOAT_TYPE_BIG_FLOAT",
+        Kind.FLOAT,
+        "max",
+        "there are greater values",
+    )
     stored_as = "FloatAtMost(path={path}, kind={kind}, limit={limit})"
 
 
 class NoNan(NumberConstraint):
-    anomaly, number, expected, fault = "FLOAT_TYPE_HAS_NAN", Kind.FLOAT, "no NaN", "NaN"
+    anomaly, number, expected, fault = "FLOAT_TYPE_HAS_NAN", Kind.FLOAT, "no NaN", "there is a NaN"
     watches_values = False
     stored_as = "NoNan(path={path}, kind={kind})"
 
@@ -224,7 +234,12 @@ class NoNan(NumberConstraint):
 
 
 class NoInfinity(NumberConstraint):
-    anomaly, number, expected, fault = "FLOAT_TYPE_HAS_INF", Kind.FLOAT, "no infinity", "infinities"
+    anomaly, number, expected, fault = (
+        "FLOAT_TYPE_HAS_INF",
+        Kind.FLOAT,
+        "no infinity",
+        "there are infinite values",
+    )
     watches_values = False
     stored_as = "NoInfinity(path={path}, kind={kind})"
 

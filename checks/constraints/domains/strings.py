@@ -46,7 +46,7 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 class Text(ValueConstraint):
     """Values may be outside a domain by a share, but must be such as could be added to it."""
 
-    anomaly, expected, fault = "ENUM_TYPE_INVALID_UTF8", "UTF-8 text", "other bytes"
+    anomaly, expected, fault = "ENUM_TYPE_INVALID_UTF8", "UTF-8 text", "there are other bytes"
     watches_values = False
     stored_as = "Text(path={path}, kind={kind})"
 
@@ -64,7 +64,7 @@ class Text(ValueConstraint):
 class AmongStrings(ValueConstraint):
     members: tuple[str, ...]
 
-    fault = "other values"
+    fault = "there are other values"
 
     @cached_property
     def _set(self) -> StringSet:
@@ -94,7 +94,7 @@ class InDomain(AmongStrings):
                 and evidence.seen.has_binary_values
             ):
                 verdict = verdict._replace(
-                    seen="other values, some not UTF-8", anomaly=Text.anomaly
+                    seen="there are values that are not even UTF-8 text", anomaly=Text.anomaly
                 )
             yield verdict
 
@@ -110,7 +110,7 @@ class InDomain(AmongStrings):
 class MostlyInDomain(InDomain, Share):
     least: float
 
-    blames_records = False
+    quarantines = False
     stored_as = "MostlyInDomain(path={path}, kind={kind}, members={members})"
 
     @property
@@ -140,7 +140,9 @@ class MostlyInDomain(InDomain, Share):
             low = high
         if high < self.least:
             edit = self.edit("distribution_constraints.min_domain_mass", round_down(low))
-            share = f"at most {percent(high)}" if low < high else percent(high)
-            yield BareFinding(share, [edit], self.known_offenders(seen))
+            share = f"{'at least ' if low < high else ''}{percent(1 - high)}"
+            is_told_by_records = violations and not seen.weighted and seen.flat.longest == 1
+            fault = self.fault if is_told_by_records else f"{share} of the values are outside it"
+            yield BareFinding(fault, [edit], self.known_offenders(seen))
         elif low < self.least:
             yield self.not_run()

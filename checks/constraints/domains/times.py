@@ -132,7 +132,7 @@ class TimeLimit(_OnTimes):
             day = show_value(logical_type.microseconds(worst) // _DAY, DATE)
             can_be_written = len(day) == len("2024-01-31") and day[:4].isdigit() and day > "0001"
             edit = tag_edit(self.path, self.key, day if can_be_written else None)
-            fault = "earlier ones" if self.key == EARLIEST else "later ones"
+            fault = f"there are {'earlier' if self.key == EARLIEST else 'later'} values"
             yield BareFinding(fault, [edit], [worst])
 
 
@@ -141,6 +141,7 @@ class SeldomNearEpoch(_OnTimes):
     most: float
 
     anomaly, holds_in_slices, watches_values = "INT_TYPE_SMALL_INT", False, True
+    headline = "Times in January 1970"
 
     @property
     def expected(self) -> str:
@@ -156,7 +157,7 @@ class SeldomNearEpoch(_OnTimes):
             yield self.not_run("the statistics have no distribution of its values")
         elif share > self.most:
             yield BareFinding(
-                percent(share),
+                f"{percent(share)} of the values are in that month",
                 [tag_edit(self.path, NEAR_EPOCH, f"{min(round_up(share), 1):f}".rstrip("0"))],
                 advice="A time lands there if it is stored as zero, or read in too fine a unit.",
             )

@@ -65,12 +65,13 @@ class Measure(Constraint):
     def measured(self, violations: Violations) -> Iterator[BareFinding]:
         raise NotImplementedError
 
-    def shown(self, measure: float) -> str:
-        return f"{measure:,.6g}"
+    def fault(self, measure: float) -> str:
+        """The clause that says what is wrong."""
+        return f"there is a sequence with {measure:,.6g}"
 
     def against_limit(self, measure: float) -> Iterator[BareFinding]:
         if self.limit.excludes(measure):
-            yield BareFinding(self.shown(measure), [self.limit.moved_to(measure)])
+            yield BareFinding(self.fault(measure), [self.limit.moved_to(measure)])
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         seen = evidence.seen
@@ -137,8 +138,8 @@ class Coverage(_OfKnownTokens):
     def recorded(self, statistics: Any) -> float:
         return statistics.feature_coverage
 
-    def shown(self, measure: float) -> str:
-        return percent(measure)
+    def fault(self, measure: float) -> str:
+        return f"only {percent(measure)} of the tokens are known"
 
 
 class TokenLength(_OfKnownTokens):
@@ -164,6 +165,9 @@ class TokenLength(_OfKnownTokens):
     def recorded(self, statistics: Any) -> float:
         return statistics.avg_token_length
 
+    def fault(self, measure: float) -> str:
+        return f"the average is {measure:,.6g}"
+
 
 class _OfEachSequence(Measure):
     counting_others: ClassVar[bool]
@@ -179,7 +183,7 @@ class _OfEachSequence(Measure):
             counts = violations.integers
             greatest = counts[-1] if len(counts) < MOST_EXAMPLES else None
             edit = self.limit.moved_to(self.limit.choose(counts[0], greatest))
-            yield BareFinding(self.limit.choose("fewer", "more"), [edit])
+            yield BareFinding(f"a sequence has {self.limit.choose('fewer', 'more')}", [edit])
 
 
 class SequenceLength(_OfEachSequence):
@@ -240,8 +244,8 @@ class Prevalence(_Mean):
     def recorded(self, statistics: Any) -> float | None:
         return next((of.fraction_of_sequences for of in _listed(self.tokens, statistics)), None)
 
-    def shown(self, measure: float) -> str:
-        return f"it in {percent(measure)}"
+    def fault(self, measure: float) -> str:
+        return f"{percent(measure)} of the sequences have it"
 
 
 def _listed(tokens: Tokens, statistics: Any) -> Iterator[Any]:

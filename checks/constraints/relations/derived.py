@@ -56,4 +56,4 @@ class Original(Constraint):
                 self.edit("validation_derived_source", source),
                 self.edit("lifecycle_stage", "VALIDATION_DERIVED"),
             ]
-            yield BareFinding("one that the statistics say is derived", edits)
+            yield BareFinding("the statistics say that this feature is derived", edits)

@@ -35,7 +35,7 @@ class Together(Joint):
     sort: str  # SPARSE or WEIGHTED.
     role: str  # The part's: value, index or weight.
 
-    fault = "it missing"
+    fault = "that part is missing"
     stored_as = "Together(path={path}, parts={parts}, part={part}, sort={sort}, role={role})"
 
     @property
@@ -64,7 +64,7 @@ class Together(Joint):
 class EquallyLong(Joint):
     sort: str
 
-    fault = "different lengths"
+    fault = "the lengths differ"
     stored_as = "EquallyLong(path={path}, parts={parts}, sort={sort})"
 
     @property
@@ -102,7 +102,8 @@ def _totals(data: Summary, path: FeaturePath) -> tuple[int, ...]:
 
 
 class Sorted(Joint):
-    anomaly, expected, fault = "UNKNOWN_TYPE", "the indices in ascending order", "them out of order"
+    anomaly, headline = "UNKNOWN_TYPE", "Indices out of order"
+    expected, fault = "the indices in ascending order", "the indices are out of order"
     stored_as = "Sorted(path={path}, parts={parts})"
 
     def check(self, block: Block) -> BlockViolations | None:
@@ -133,7 +134,7 @@ class Sorted(Joint):
 class NotNegative(IntAtLeast):
     remedy: Edit
 
-    expected, fault = "indices of 0 or more", "negative ones"
+    expected, fault = "indices of 0 or more", "there are negative indices"
     stored_as = "NotNegative(path={path}, kind={kind}, limit={limit})"
 
     def repair(self, seen: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:

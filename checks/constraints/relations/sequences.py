@@ -59,7 +59,7 @@ class InStep(RecordConstraint):
 
     @property
     def fault(self) -> str:
-        return "fewer" if self.against_fewer else "more"
+        return f"the feature has {'fewer' if self.against_fewer else 'more'} steps"
 
     @property
     def _pair(self) -> tuple[FeaturePath, FeaturePath]:
@@ -100,4 +100,4 @@ class Uncut(Constraint):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         if (longest := evidence.data.lengths(self.path)[1]) > self.limit:
-            yield BareFinding(f"as many as {longest:,}", advice="Models will cut them.")
+            yield BareFinding(f"the longest has {longest:,}", advice="Models will cut it.")
