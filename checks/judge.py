@@ -125,15 +125,14 @@ def _finding(
     # No check is to be ended, nor loosened to fit a baseline that was itself at fault.
     is_baseline_sound = not (evidence.baseline and evidence.baseline.failed)
     is_advisable = is_baseline_sound and not any(edit.ends_a_check for edit in bare.edits)
-    expected = bare.expected or constraint.expected
     return Finding(
         path=constraint.path,
         kind=bare.anomaly or constraint.anomaly,
         severity=constraint.severity,
         headline=constraint.headline,
-        expected=expected,
+        expected=bare.expected or constraint.expected,
         seen=bare.seen,
-        message=constraint.wording.format(expected=expected, seen=bare.seen),
+        message=constraint.message(bare),
         difference=bare.difference,
         advice=bare.advice,
         change=list(map(str, bare.edits)) if is_advisable else [],

@@ -37,7 +37,8 @@ def read_warnings(log: ReadLog, records: int) -> Iterator[Finding]:
             kind="EMPTY_ROWS",
             severity="warning",
             expected="a value in every row",
-            seen=f"the data has {count(log.empty_rows, 'row')} of delimiters alone, not read as records",
+            seen=f"the data has {count(log.empty_rows, 'row')} of delimiters alone, "
+            "not read as records",
             advice=EMPTY_ROW_ADVICE,
         )
     if damage := sorted(log.first_bad_records + log.bad_ranges):
@@ -77,5 +78,6 @@ def _missing_shards(paths: Iterable[str]) -> Iterator[Finding]:
                 kind="MISSING_SHARD",
                 severity="warning",
                 expected=shards,
-                seen=f"the data has {len(found):,} of the {shards}, without {listing(missing)}{more}",
+                seen=f"the data has {len(found):,} of the {shards}, "
+                f"without {listing(missing)}{more}",
             )

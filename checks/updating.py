@@ -91,4 +91,4 @@ class Updater:
                     edits = verdict.edits
                     if isinstance(constraint, Unlisted):
                         edits = [edits[0]._replace(value=[inference.feature(constraint.path)])]
-                    yield Repair(constraint.path, verdict.seen + where, edits)
+                    yield Repair(constraint.path, constraint.message(verdict) + where, edits)

@@ -132,10 +132,9 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
     if outcome.is_new and manifest.partition and manifest.verdict == "failed":
         yield ["If the data is right, accept it, so that the history learns from it:"]
         yield command_line(*manifest.partition.accepting)
-    failures = [finding for finding in outcome.result.failures if finding.change]
+    failures = outcome.result.failures
     # `schema update` has no baseline, so it cannot mend what is found by comparing.
-    compared = [finding for finding in failures if finding.baseline]
-    if len(compared) < len(failures):
+    if any(finding.change and not finding.baseline for finding in failures):
         options = given.get(StatsOptions)
         flags = as_flags(
             StatsOptions(environment=options.environment, vocab_paths=options.vocab_paths)
@@ -143,5 +142,6 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
         schema = given.get(SchemaFile).schema
         yield ["If the data is right, see how the schema would have to change:"]
         yield command_line("schema", "update", schema, "--from", folder, *flags)
-    if compared and given.get(ValidationOptions).previous:
+    has_drifted = any(finding.baseline == "previous" for finding in failures)
+    if has_drifted and given.get(ValidationOptions).previous:
         yield [f"If the data has changed for good, give later runs --previous {folder}."]

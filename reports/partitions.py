@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct, field
 
-from ..checks.findings import Finding
+from ..checks.findings import LIMIT_KINDS, Finding
 from ..core.wording import listing
 
 _STATUSES = "good", "failed", "accepted", "rejected", "missing"
@@ -40,11 +40,10 @@ def tally_of(partitions: Iterable[ListedPartition]) -> dict[str, int]:
 
 
 def sentence_of(finding: Finding) -> str:
-    """With the name of its feature, which a finding's own message has already."""
+    """With the name of its feature, which a finding of learnt limits begins with already."""
     where = "" if finding.slice is None else f" in {finding.slice}"
-    subject = "" if finding.message else f"{_name(finding)}{where}: "
-    values = f": {listing(finding.values, 3)}" if finding.values else ""
-    return f"{subject}{finding.statement}{values}."
+    subject = "" if finding.kind in LIMIT_KINDS else f"{_name(finding)}{where}: "
+    return subject + (finding.difference or finding.sentence(most_values=3))
 
 
 def _name(finding: Finding) -> str:

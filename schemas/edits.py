@@ -16,6 +16,8 @@ from ..core.wording import listing, show
 Address: TypeAlias = tuple[str | tuple[str, str | int], ...]
 
 _ENUMS = "type", "lifecycle_stage", "integer_format"
+# Under a greater threshold, most of a feature's values could change unnoticed.
+_LOOSEST_THRESHOLD = 0.5
 
 
 def address_of(path: FeaturePath) -> Address:
@@ -39,6 +41,8 @@ class Edit(NamedTuple):
         field = str(last[1]) if isinstance(last, tuple) else last
         if self.value is None or field == "lifecycle_stage":
             return True
+        if field == "threshold":  # Of a distance, whose greatest value is 1.
+            return self.value >= _LOOSEST_THRESHOLD
         if field.startswith("max") and field.endswith(("of_sequences", "1970")):
             return float(self.value) == 1
         # A count or a share cannot be below zero, but a value can.

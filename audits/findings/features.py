@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...checks.findings import Finding
 from ...core.paths import FeaturePath
-from ...core.wording import as_text, count, percent, show
+from ...core.wording import as_text, percent, show
 from ...summaries.feature import FeatureSummary
 from ..inspection import Signature
 from ..roles import name_of

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...core.paths import lineage
-from ...core.wording import count, round_up, show
+from ...core.wording import count, round_up, show, show_apart
 from ..drift.bins import IncomparableError
 from ..drift.distances import COUNT_DIFFERENCE, JENSEN_SHANNON, L_INFINITY
 from ..drift.measuring import Contrast, has_values
-from ..findings import Measurement
+from ..findings import Drift, Measurement
 from .constraint import BareFinding, Constraint, Evidence, Unchecked, Verdict
 from .declared import SPECIFICATION, Declared, bound
 
@@ -90,7 +90,8 @@ class Near(Constraint):
             if self.may_be_absent:
                 return
             if has_values(data, self.path) and not data.is_slice:
-                yield BareFinding("none of the feature there", [self.edit(self.comparator, None)])
+                seen = f"the {role} data has no values of the feature"
+                yield BareFinding(seen, [self.edit(self.comparator, None)])
                 return
         try:
             contrast = Contrast(self.path, data, baseline)
@@ -104,13 +105,20 @@ class Near(Constraint):
                 drift.chance = 0
             yield drift
             if drift.failed:
-                score = round_up(drift.score)
-                chance = f", where chance explains {drift.chance:.2g}" if drift.chance else ""
                 yield BareFinding(
-                    f"{distance.words} of {score}{chance} "
-                    f"({count(drift.current_size, 'record')} against {drift.baseline_size:,})",
-                    [self.edit(f"{self.comparator}.{field}.threshold", score)],
+                    _score_and_chance(drift),
+                    [self.edit(f"{self.comparator}.{field}.threshold", round_up(drift.score))],
                     contrast.moved_values,
                     anomaly=f"COMPARATOR_{distance.name}_HIGH",
                     measurement=Measurement(field, drift.score, max=threshold),
+                    expected=f"{distance.words} of at most {show(threshold)} from the {role} data",
+                    difference=contrast.difference(drift),
                 )
+
+
+def _score_and_chance(drift: Drift) -> str:
+    seen = f"it is {show_apart(drift.score, drift.threshold)[0]}"
+    if not drift.chance:
+        return seen
+    sizes = f"{count(drift.current_size, 'record')} against {drift.baseline_size:,}"
+    return f"{seen}, where chance explains {drift.chance:.2g} ({sizes})"

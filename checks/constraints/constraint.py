@@ -98,6 +98,10 @@ class Constraint:
         """What follows "The schema expects"."""
         raise NotImplementedError
 
+    def message(self, finding: BareFinding) -> str:
+        """What is expected and what is seen, as a sentence with no full stop."""
+        return self.wording.format(expected=finding.expected or self.expected, seen=finding.seen)
+
     def check(self, block: Block) -> BlockViolations | None:
         """The record check, or None where the block is clean. Not every constraint has one."""
         raise NotImplementedError
@@ -238,7 +242,7 @@ class Flaw(Constraint):
     problem: str
     edits: tuple[Edit, ...] = ()
 
-    holds_in_slices = False
+    headline, holds_in_slices = "A flaw in the schema", False
     expected, wording = "a consistent schema", "The schema has a flaw: {seen}"
 
     @property

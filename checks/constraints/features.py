@@ -239,7 +239,7 @@ class _Stranger(Constraint):
 @dataclass(frozen=True)
 class Unlisted(_Stranger):
     expected = "only the schema's features"
-    wording = "The schema does not list the feature, but {seen}"
+    wording = "The schema does not list the feature, but the data has it"
     stored_as = "Unlisted(path={path})"
 
     def check(self, block: Block) -> BlockViolations | None:

@@ -55,7 +55,7 @@ class UserCheck(Constraint):
     scope: Scope = field(repr=False, compare=False)
     when: Condition | None
 
-    holds_in_slices = False
+    holds_in_slices, wording = False, "The check expects {expected}, but {seen}"
     fails_on: ClassVar[Sequence[Answer]] = (Answer.FALSE,)
 
     @classmethod

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence, Sized
 
 from ...checks.findings import Drift, Finding, Unwatched, ValidationResult
 from ...core.paths import FeaturePath
-from ...core.wording import count, cut, listing, percent
+from ...core.wording import count, cut, listing
 from ..records import head_command
 from .audit import audit_lines
 from .checks import check_lines
@@ -81,19 +81,20 @@ def _finding_lines(finding: Finding) -> Iterator[Line]:
     yield [
         (finding.severity, _STYLES[finding.severity]),
         (f"  {_name(finding.path, finding.slice)}", "bold"),
+        f"  {finding.headline}",
         (f"  {finding.kind}", "dim"),
     ]
-    values = f": {listing(finding.values, 3)}" * bool(finding.values)
-    yield [f"  {finding.statement}{values}."]
-    if finding.records is not None:
-        share = percent(finding.records / finding.out_of)
-        files = f" in {count(finding.file_count, 'file')}" * bool(finding.file_count)
-        ids = f", such as {listing(finding.ids[:3])}" * bool(finding.ids)
-        yield ["  ", (count(finding.records, "record"), "bold"), f" ({share}){files}{ids}."]
+    if finding.difference:
+        yield [f"  {finding.difference}"]
+    yield [f"  {finding.sentence(most_values=3)}"]
+    if finding.file_count > 1:
+        yield [f"  They are in {count(finding.file_count, 'file')}."]
+    if finding.ids:
+        yield [f"  Their ids include {listing(finding.ids[:3])}."]
     if finding.advice:
         yield [f"  {finding.advice}"]
     if finding.change:
-        yield [(f"  To accept it: {cut(' and '.join(finding.change), 160)}", "dim")]
+        yield [(f"  {cut(finding.remedy, 180)}", "dim")]
 
 
 def _drift_line(drift: Drift) -> Line:

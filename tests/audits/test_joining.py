@@ -111,7 +111,7 @@ def test_skew_has_counts_examples_and_a_tolerance(train):
     city, token = found.failures
     assert city.values[0] == f"{train.city[3]!r} → 'Oslo '"
     assert (city.ids[0], city.locations[0].position, city.out_of) == ("3", 3, 1000)
-    assert token.seen == "no value at serving"
+    assert token.seen == "serving lacks the value that training has"
     assert [each.path for each in found.unwatched] == [("latency",)]
     exact = bg.audit(train, id="id", serving=serving, float_tolerance=0, ignore=["y", "token"])
     assert exact.skew == {"signal": 1000, "city": 4}

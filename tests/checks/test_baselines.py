@@ -24,7 +24,7 @@ def day(records, value=1):
 
 def test_a_merged_baseline_is_called_a_sum():
     [finding] = judge(day(100), GROWTH, [Baseline(day(400), parts=4)]).findings
-    assert finding.seen == "100 against 400, the sum of 4 results"
+    assert finding.seen == "the data has 100 against 400, the sum of 4 results"
     assert "--history" in finding.advice
     assert finding.measurement == Measurement("growth", 0.25, min=0.8)
 
@@ -33,7 +33,10 @@ def test_a_baseline_that_failed_is_named_and_loosens_no_limit():
     result = judge(day(10), GROWTH, [Baseline(day(100), failed=("tuesday",))])
     error, note = result.findings
     assert error.change == []
-    assert (note.severity, note.seen) == ("note", "that tuesday failed")
+    assert (note.severity, note.seen) == (
+        "note",
+        "the previous data failed its own validation: tuesday",
+    )
 
 
 def test_a_drift_finding_has_its_score_and_threshold_as_fields():

@@ -120,7 +120,7 @@ def test_a_new_feature_has_a_domain_only_if_it_is_small_enough(size, domain):
 def test_a_repair_that_does_not_help_is_tried_once_and_told(monkeypatch):
     monkeypatch.setattr("beamgauge.checks.updating.apply_edits", lambda schema, edits: None)
     schema = schema_of('feature { name: "a" type: FLOAT }')
-    with pytest.warns(UserWarning, match="still fails: a: expected values of type FLOAT"):
+    with pytest.warns(UserWarning, match="still fails: a: The schema expects values of type FLOAT"):
         update_schema(schema, statistics_of([example(a=1)]))
 
 

@@ -200,22 +200,14 @@ class IntAtMost(_Limit):
 
 
 class FloatAtLeast(_Limit):
-    anomaly, number, end, fault = (
-        "FLOAT_TYPE_SMALL_FLOAT",
-        Kind.FLOAT,
-        "min",
-        "there are smaller values",
-    )
+    anomaly, number, end = "FLOAT_TYPE_SMALL_FLOAT", Kind.FLOAT, "min"
+    fault = "there are smaller values"
     stored_as = "FloatAtLeast(path={path}, kind={kind}, limit={limit})"
 
 
 class FloatAtMost(_Limit):
-    anomaly, number, end, fault = (
-        "FLOAT_TYPE_BIG_FLOAT",
-        Kind.FLOAT,
-        "max",
-        "there are greater values",
-    )
+    anomaly, number, end = "FLOAT_TYPE_BIG_FLOAT", Kind.FLOAT, "max"
+    fault = "there are greater values"
     stored_as = "FloatAtMost(path={path}, kind={kind}, limit={limit})"
 
 
@@ -234,12 +226,8 @@ class NoNan(NumberConstraint):
 
 
 class NoInfinity(NumberConstraint):
-    anomaly, number, expected, fault = (
-        "FLOAT_TYPE_HAS_INF",
-        Kind.FLOAT,
-        "no infinity",
-        "there are infinite values",
-    )
+    anomaly, number, expected = "FLOAT_TYPE_HAS_INF", Kind.FLOAT, "no infinity"
+    fault = "there are infinite values"
     watches_values = False
     stored_as = "NoInfinity(path={path}, kind={kind})"
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from beamgauge import validate
@@ -129,3 +130,23 @@ def test_each_slice_is_compared_with_its_own_baseline():
     assert [finding.slice[-1] for finding in result.findings] == ["a", "b"]
     assert [not_run.slice[-1] for not_run in result.not_run] == ["c"]
     assert [not_run.slice for not_run in validate(now, schema_with()).not_run] == [None]
+
+
+@pytest.mark.parametrize(
+    ("now", "difference"),
+    [
+        (lambda x: x * 1000, "The median is 3,000, and was 3 in the previous data."),
+        (lambda x: (x - 3) * 10 + 3, "The range of the middle 90% is -6 to 12, and was 2.1 to 3.9"),
+    ],
+)
+def test_drift_is_told_in_the_features_units_and_no_advice_ends_the_check(now, difference):
+    schema = schema_of(
+        'feature { name: "x" type: FLOAT '
+        "drift_comparator { jensen_shannon_divergence { threshold: 0.1 } } }"
+    )
+    before = np.linspace(2, 4, 201).repeat(10)
+    [finding] = validate(
+        pa.table({"x": now(before)}), schema, previous=pa.table({"x": before})
+    ).findings
+    assert finding.description.startswith(difference)
+    assert (finding.headline, finding.change) == ("Drift from the previous data", [])

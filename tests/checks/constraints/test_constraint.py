@@ -12,6 +12,7 @@ from beamgauge import infer_schema
 from beamgauge.checks.checklist import Checklist
 from beamgauge.checks.constraints import DESCRIPTIVE, FAMILIES
 from beamgauge.checks.constraints.constraint import Constraint
+from beamgauge.checks.user.check import UserCheck
 from support.records import example
 from support.schemas import result_of, schema_of, statistics_of
 
@@ -68,7 +69,7 @@ def findings_in(declaration, cell):
 @pytest.mark.parametrize(("declaration", "records", "kind", "message"), ROWS)
 def test_an_example_gives_its_finding(declaration, records, kind, message):
     finding = findings_in(declaration, records)[0]
-    assert (finding.kind, f"Expected {finding.expected}; found {finding.seen}.") == (kind, message)
+    assert (finding.kind, f"**{finding.headline}.** {finding.message}.") == (kind, message)
 
 
 def descendants(type_):
@@ -84,4 +85,4 @@ def test_the_table_has_every_constraint():
     unshown = {type_ for type_ in descendants(Constraint) if not descendants(type_)} - shown
     # The first two come with the data, and the page's prose has the rest.
     expected = {"Unlisted", "Excluded", "Untyped", "ShareAsBefore"}
-    assert {type_.__name__ for type_ in unshown} == expected
+    assert {t.__name__ for t in unshown if not issubclass(t, UserCheck)} == expected

@@ -11,7 +11,7 @@ SHAPED = "type: INT shape { dim { size: 1 } } presence { min_fraction: %s }"
 
 def test_a_required_feature_that_is_missing_once_is_one_finding():
     [finding] = result_for(SHAPED % 1, [1] * 999 + [...]).findings
-    assert "found it missing in 1 of 1,000 records" in finding.description
+    assert "the feature is missing in 1 of 1,000 records" in finding.description
 
 
 def test_a_shape_on_an_optional_feature_says_what_to_do():
@@ -26,12 +26,17 @@ def test_an_empty_list_is_present_and_a_feature_with_no_kind_is_not():
     assert faults(result_for(required, [...])) == {"SCHEMA_MISSING_COLUMN": 1}
 
 
-def test_a_share_is_inclusive_and_blames_no_record():
+def test_a_share_is_inclusive():
     mostly = "type: INT presence { min_fraction: 0.9 }"
     assert faults(result_for(mostly, [1] * 9 + [...])) == {}
-    assert faults(result_for(mostly, [1] * 8 + [...])) == {
-        "FEATURE_TYPE_LOW_FRACTION_PRESENT": None
-    }
+    assert faults(result_for(mostly, [1] * 8 + [...])) == {"FEATURE_TYPE_LOW_FRACTION_PRESENT": 1}
+
+
+def test_a_share_locates_the_records_that_lack_the_feature_but_sets_none_apart():
+    schema = schema_of('feature { name: "x" type: INT presence { min_fraction: 0.9 } }')
+    result = validate(pa.table({"x": [1, None, 3]}), schema)
+    assert [at.position for at in result.findings[0].locations] == [1]
+    assert len(result.failing_rows()) == 0
 
 
 def test_a_slice_fails_where_the_whole_passes():

@@ -43,9 +43,10 @@ def test_a_finding_reads_in_the_features_own_terms():
         {"metric": "min", "feature": "day", "min": date(2024, 1, 2)},
     )
     assert [finding.description for finding in checked(DATA, *checks).findings] == [
-        "Expected the mean to be from 5 to 60; found a lower one: 4.",
-        "Expected the share missing to be at most 10%; found 25%.",
-        "Expected the least value to be at least 2024-01-02; found a lower one: 2024-01-01.",
+        "The check expects the mean to be from 5 to 60, but the mean is lower: 4.",
+        "The check expects the share missing to be at most 10%, but the share missing is 25%.",
+        "The check expects the least value to be at least 2024-01-02, "
+        "but the least value is lower: 2024-01-01.",
     ]
 
 
@@ -100,7 +101,10 @@ def test_fresh_goes_by_the_newest_time(times):
 
     assert not findings("2024-01-11") and not findings("2024-01-09")
     [finding] = findings("2024-01-11T01:01+01:00")
-    assert (finding.seen, finding.measurement.value) == ("that it is 1d 12h 1m old", 129_660)
+    assert (finding.seen, finding.measurement.value) == (
+        "the newest value is 1d 12h 1m old",
+        129_660,
+    )
 
 
 def test_the_age_of_a_date_is_in_whole_days(tmp_path):

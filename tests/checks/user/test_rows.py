@@ -30,7 +30,8 @@ def test_every_record_is_counted_and_null_blames_none():
     [finding] = result.findings
     assert (finding.path, finding.severity, rows_at_fault(result)) == ((), "error", [1])
     assert finding.description == (
-        "Expected tip <= fare, when kind = 'card'; found that it is false in 1 of 4 records."
+        "The check expects tip <= fare, when kind = 'card', "
+        "but the condition is false in 1 of 4 records (25%)."
     )
 
 
@@ -80,7 +81,7 @@ def test_dates_in_text_files_are_dates(tmp_path):
 def test_an_error_outside_when_blames_nothing_and_one_in_when_does():
     data = {"x": ["1", "one", "2"], "y": ["1", "0", "?"]}
     result = checked(data, {"row": "x::int > 0", "when": "y::int = 1"})
-    assert (rows_at_fault(result), result.findings[0].seen) == ([2], "an error in the SQL")
+    assert (rows_at_fault(result), result.findings[0].seen) == ([2], "the SQL raises an error")
 
 
 @pytest.mark.parametrize(
@@ -136,14 +137,15 @@ def test_a_check_that_judged_no_record_did_not_run(check, reason):
     [
         ({"max": 0.5}, None, []),
         ({"min": 0.5}, None, []),
-        ({"min": 0.1, "max": 0.4}, "50%", [1, 2, 4]),
-        ({"min": 0.6, "max": 0.9}, "50%", [0, 3, 5]),
-        ({"max": 0.2, "when": "kind = 'card'"}, "25%", [1]),
+        ({"min": 0.1, "max": 0.4}, "true in 3 of 6 records (50%)", [1, 2, 4]),
+        ({"min": 0.6, "max": 0.9}, "not true in 3 of 6 records (50%)", [0, 3, 5]),
+        ({"max": 0.2, "when": "kind = 'card'"}, "true in 1 of 4 records (25%)", [1]),
     ],
 )
 def test_a_share_is_of_all_the_records_and_locates_those_against_it(bounds, seen, rows):
     result = checked(PAYMENTS, {"share": "tip > 5", **bounds})
-    assert [finding.seen for finding in result.findings] == ([seen] if seen else [])
+    told = [finding.statement.partition("but the condition is ")[2] for finding in result.findings]
+    assert told == ([seen] if seen else [])
     assert rows_at_fault(result) == rows
     assert len(result.checks) == 1 and not len(result.failing_rows())
 

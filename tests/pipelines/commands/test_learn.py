@@ -22,7 +22,7 @@ def test_a_backtest_names_the_bad_day_and_all_are_stored_as_good(cli, tmp_path):
     learnt = cli("learn", tmp_path / "data", "--history", tmp_path / "history", "--by", "date")
     assert learnt.status == 0
     assert "Learnt 40 days, 2024-01-01 to 2024-02-09" in learnt.out
-    assert "1 would have failed.\n  2024-02-05  the data set" in learnt.out
+    assert "1 would have failed.\n  2024-02-05  The number of records" in learnt.out
     partitions = listed(cli, tmp_path / "history")["partitions"]
     assert {each["status"] for each in partitions} == {"good"}
     assert [each["at"] for each in partitions if not each["passed"]] == [day(35)]

@@ -39,7 +39,7 @@ def test_tokens_are_looked_up_in_either_form(type_, values, padding, vocab_paths
         return [finding.seen for finding in result.findings]
 
     assert seen(0.5, 3) == []
-    assert seen(0.51, 3.1) == ["50%", "3"]
+    assert seen(0.51, 3.1) == ["only 50% of the tokens are known", "the average is 3"]
 
 
 def test_statistics_are_judged_without_the_file(vocab_paths):

@@ -111,7 +111,9 @@ def test_only_dates_pass_as_dates(values, found, checks_records):
     schema = beamgauge.infer_schema(generate_statistics(pa.table({"x": ["2024-01-01"]})))
     options = StatsOptions(schema=schema if checks_records else None)
     result = validate(compute_profile(pa.table({"x": values}), options), schema)
-    assert [finding.seen for finding in result.findings] == ([found] if found else [])
+    assert [finding.seen for finding in result.findings] == (
+        [f"there are {found}"] if found else []
+    )
 
 
 def test_times_that_json_counts_in_milliseconds_pass(tmp_path):

@@ -30,7 +30,7 @@ def test_an_image_must_be_whole(format_):
 def test_cut_off_images_are_counted():
     values = [image("PNG")] * 180 + [image("PNG")[:-100]] * 20
     assert faults(result_for(images(1), values)) == {"LOW_SUPPORTED_IMAGE_FRACTION": 20}
-    assert faults(result_for(images(0.91), values)) == {"LOW_SUPPORTED_IMAGE_FRACTION": None}
+    assert faults(result_for(images(0.91), values)) == {"LOW_SUPPORTED_IMAGE_FRACTION": 20}
     assert faults(result_for(images(0.9), values)) == {}
 
 

@@ -23,7 +23,7 @@ def test_a_rare_typo_in_a_large_domain_is_named(check_records):
 def test_exactly_the_least_mass_passes():
     assert faults(result_for(MOSTLY_A, [*"a" * 9, "b"])) == {}
     assert faults(result_for(MOSTLY_A, [*"a" * 8, "b"])) == {
-        "ENUM_TYPE_UNEXPECTED_STRING_VALUES": None
+        "ENUM_TYPE_UNEXPECTED_STRING_VALUES": 1
     }
     assert faults(result_for(MOSTLY_A, [*"a" * 99, b"\xff"])) == {"ENUM_TYPE_INVALID_UTF8": 1}
 

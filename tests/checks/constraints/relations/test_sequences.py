@@ -17,7 +17,7 @@ def test_feature_lists_of_a_joint_group_have_equal_steps():
         "FEATURE_TYPE_LOW_NUMBER_VALUES": 1,
         "FEATURE_TYPE_HIGH_NUMBER_VALUES": 1,
     }
-    assert len(result_of(records, schema, check_records=False).not_run) == 2  # The totals agree.
+    assert len(result_of(records, schema, check_records=False).not_run) == 1  # The totals agree.
 
 
 def test_a_sequence_over_the_truncation_limit_fails_nothing():
