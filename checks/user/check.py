@@ -56,7 +56,7 @@ class UserCheck(Constraint):
     when: Condition | None
 
     holds_in_slices, wording = False, "The check expects {expected}, but {seen}"
-    fails_on: ClassVar[Sequence[Answer]] = (Answer.FALSE,)
+    fails_on: ClassVar[Sequence[int]] = (Answer.FALSE,)
 
     @classmethod
     def of(
@@ -191,7 +191,7 @@ class UserCheck(Constraint):
 class EachRecord(UserCheck):
     """A demand on each record. One for which SQL has no answer is at fault too."""
 
-    fails_on: ClassVar[Sequence[Answer]] = (Answer.FALSE, Answer.ERROR, Answer.SEVERAL_VALUES)
+    fails_on: ClassVar[Sequence[int]] = (Answer.FALSE, Answer.ERROR, Answer.SEVERAL_VALUES)
     fault: ClassVar[str]  # The clause that says what is wrong.
 
     def findings(self, evidence: Evidence) -> Iterator[Verdict]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from enum import IntEnum
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -11,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ....coders.blocks import Block
-from ....coders.columns import Indices, int64_array, numbers_of, present
+from ....coders.columns import Indices, int64_array, numbers_of
 from ....core.errors import OptionError
 from ....core.paths import FeaturePath
 from ....core.schema_index import SchemaIndex
@@ -21,14 +20,13 @@ from .operands import BlockOperands, Operand, Use, Variant, is_declared_list
 from .parsing import Sql, parse_sql
 
 
-class Answer(IntEnum):
-    """What a condition gives for a record. The last two put the record at fault."""
+class Answer:
+    """What a condition gives for a record. The last two put the record at fault.
 
-    FALSE = 0
-    TRUE = 1
-    NULL = 2
-    ERROR = 3
-    SEVERAL_VALUES = 4
+    It is no Enum, since numpy takes far longer to compare an array with one.
+    """
+
+    FALSE, TRUE, NULL, ERROR, SEVERAL_VALUES = range(5)
 
 
 Answers: TypeAlias = NDArray[np.int8]
@@ -59,7 +57,7 @@ class Conditions:
 
     def add(self, written: str, lists: Collection[str]) -> Condition:
         with _quoting(written):
-            named = (operand.path for operand in parse_sql(written).operands)
+            named = (operand.path for operand in parse_sql(written, frozenset()).operands)
             declared = (".".join(path) for path in named if is_declared_list(self._schema, path))
             sql = parse_sql(written, frozenset([*lists, *declared]))
             require_fit(sql, self._schema)
@@ -86,11 +84,11 @@ class Conditions:
                     arrays |= _columns(sql, chosen)
                     runnable[sql] = chosen
         try:
-            results = _select([_coded(sql) for sql in runnable], arrays, block.rows)
+            results = _select([sql.text for sql in runnable], arrays, block.rows)
         except engine.SqlError:
             return {}
         return {
-            sql: _with_several(numbers_of(result, np.int8), chosen)
+            sql: _with_several(_coded(result), chosen)
             for (sql, chosen), result in zip(runnable.items(), results, strict=True)
         }
 
@@ -123,8 +121,11 @@ def _quoting(written: str) -> Iterator[None]:
         raise OptionError(f"{written!r} {error}") from None
 
 
-def _coded(sql: Sql) -> str:
-    return f"coalesce({sql.text}::TINYINT, {Answer.NULL:d})::TINYINT"
+def _coded(truths: pa.Array) -> Answers:
+    answers = numbers_of(truths.cast(pa.int8()), np.int8).copy()
+    if truths.null_count:
+        answers[numbers_of(truths.is_null().cast(pa.int8()), np.int8).view(bool)] = Answer.NULL
+    return answers
 
 
 def _select(expressions: list[str], arrays: dict[str, pa.Array], rows: int) -> list[pa.Array]:
@@ -150,7 +151,7 @@ def _columns(
     return columns
 
 
-def _answers_of(sql: Sql, chosen: Sequence[Variant | None], rows: Indices) -> Answers | Answer:
+def _answers_of(sql: Sql, chosen: Sequence[Variant | None], rows: Indices) -> Answers | int:
     """For rows in which each operand has one kind, or is absent."""
     try:
         columns = _columns(sql, chosen, rows)
@@ -160,18 +161,16 @@ def _answers_of(sql: Sql, chosen: Sequence[Variant | None], rows: Indices) -> An
         if unfit.is_hopeless or all(chosen):
             raise
         return Answer.NULL
+    # TRY gives null for an error, so the expression's own null has a number by then.
+    coded = f"coalesce({sql.text}::TINYINT, {Answer.NULL})"
     try:
-        # TRY gives null for an error, so the expression's own null has a number by then.
-        [result] = _select(
-            [f"coalesce(TRY({_coded(sql)}), {Answer.ERROR:d})::TINYINT"], columns, len(rows)
-        )
+        [result] = _select([f"coalesce(TRY({coded}), {Answer.ERROR})::TINYINT"], columns, len(rows))
     except engine.SqlError as error:
         raise OptionError(f"cannot work: {error}") from None
     return numbers_of(result, np.int8)
 
 
 def _with_several(answers: Answers, variants: Sequence[Variant]) -> Answers:
-    answers = answers.copy()
     for variant in variants:
         answers[variant.several] = Answer.SEVERAL_VALUES
     return answers
@@ -184,6 +183,4 @@ def _as_answers(returned: Any, rows: int) -> Answers:
         array = None
     if array is None or len(array) != rows or array.type not in (pa.bool_(), pa.null()):
         raise OptionError("the function must give true, false or null for each row of its batch")
-    answers = np.full(rows, Answer.NULL, np.int8)
-    answers[present(array)] = numbers_of(array.drop_null().cast(pa.int8()), np.int8)
-    return answers
+    return _coded(array)

@@ -40,10 +40,8 @@ class Operand(NamedTuple):
     @property
     def column(self) -> str:
         """DuckDB ignores the case of names, and features do not, so it never sees theirs."""
-        return (
-            "f"
-            + blake2b(repr((tuple(self.path), int(self.use))).encode(), digest_size=8).hexdigest()
-        )
+        identity = repr((tuple(self.path), int(self.use))).encode()
+        return f"f{blake2b(identity, digest_size=8).hexdigest()}"
 
 
 class Variant(NamedTuple):
@@ -117,7 +115,7 @@ class BlockOperands:
         values, rows = _values(column), self._block.rows
         if self._is_list(column, use):
             return Variant(_lists(column, values, rows), column.rows, NO_VALUES, is_misfit)
-        owners = column.value_rows()
+        owners = column.rows if (column.levels[0].lengths == 1).all() else column.value_rows()
         several = np.unique(owners[1:][owners[1:] == owners[:-1]])
         if len(several) or len(owners) < rows:
             positions = np.full(rows, -1)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ....core.errors import OptionError
@@ -39,7 +39,7 @@ class Sql(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def parse_sql(written: str, lists: frozenset[str] = frozenset()) -> Sql:
+def parse_sql(written: str, lists: frozenset[str]) -> Sql:
     """`lists` are the features that are lists however they are used."""
     document = _syntax_tree(f"SELECT {written}")
     expression = _only_expression(document)
@@ -63,12 +63,16 @@ def _syntax_tree(statement: str) -> dict[str, Any]:
     return document
 
 
+@cache
+def _bare_statement() -> dict[str, Any]:
+    return _syntax_tree("SELECT 1")["statements"][0]["node"]
+
+
 def _only_expression(document: dict[str, Any]) -> dict[str, Any]:
     """The statement must differ from `SELECT 1` in its one expression, and in nothing else."""
-    bare = _syntax_tree("SELECT 1")["statements"][0]["node"]
     [node, *others] = [statement["node"] for statement in document["statements"]]
     expressions = node.get("select_list", [])
-    is_bare = {**node, "select_list": None} == {**bare, "select_list": None}
+    is_bare = {**node, "select_list": None} == {**_bare_statement(), "select_list": None}
     if others or not is_bare or len(expressions) != 1 or expressions[0]["alias"]:
         raise OptionError('is not one expression; write a name that has spaces as "the name"')
     return expressions[0]
