@@ -10,8 +10,8 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 from ..checks.checklist import Checklist
 from ..checks.user.check import EachRecord
 from ..coders.arrow.frames import is_row
-from ..coders.columns import int64_array
 from ..coders.decoding import decode_block
+from ..coders.lazy import take_rows
 from ..coders.records import Records
 from ..core.errors import OptionError
 from ..core.options import Rule, StatsOptions
@@ -82,4 +82,4 @@ def split_batch(batch: pa.RecordBatch, rows: list[int]) -> tuple[pa.RecordBatch,
     """The batch without these rows, and these rows."""
     chosen = np.array(rows, np.int64)
     others = np.delete(np.arange(len(batch)), chosen)
-    return batch.take(int64_array(others)) if rows else batch, batch.take(int64_array(chosen))
+    return take_rows(batch, others) if rows else batch, take_rows(batch, chosen)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from ..accumulators.keys import Keys
 from ..checks.checklist import Checklist
 from ..checks.findings import ValidationResult
 from ..coders.arrow.tables import blocks_in_memory
+from ..coders.lazy import take_rows
 from ..core.errors import OptionError
 from ..core.options import Rule, StatsOptions
 from .profiler import Profiler
@@ -53,7 +55,7 @@ def _failing_rows(
         found = frame.iloc[rows]
         return found if column is None else found.assign(**{column: texts})
     if is_arrow:
-        found = frame.take(pa.array(rows, pa.int64()))
+        found = take_rows(frame, np.array(rows, np.int64))
         return (
             found if column is None else found.append_column(column, pa.array(texts, pa.string()))
         )

@@ -23,6 +23,7 @@ from ..coders.columns import (
     offsets_of,
     ranges,
 )
+from ..coders.lazy import take_rows
 from ..core.errors import OptionError
 from ..core.kinds import NUMERIC, Kind
 from ..core.logical_types import show_value
@@ -81,7 +82,7 @@ class Slicer(ABC):
         """As a slice function, for those that users build on top of it."""
         rows, slices, names = union([self.assign(block_from_batch(batch))], batch.num_rows)
         for number, name in enumerate(names):
-            yield name, batch.take(int64_array(rows[slices == number]))
+            yield name, take_rows(batch, rows[slices == number])
 
 
 @dataclass(frozen=True)
