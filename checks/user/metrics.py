@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from ...core.errors import OptionError
+from ...core.errors import OptionError, did_you_mean
 from ...core.kinds import Kind
 from ...core.logical_types import UNITS_PER_DAY, LogicalType, show_duration, show_value, unix_type
 from ...core.options.checks import FreshCheck, MetricCheck
 from ...core.paths import ROOT, FeaturePath
 from ...core.wording import count, percent, show
 from ...summaries.feature import FeatureSummary
-from ...summaries.metrics import Metric, metric_named, readings_of
+from ...summaries.metrics import METRICS, Metric, readings_of
 from ...summaries.summary import Summary
 from ..constraints.constraint import BareFinding, Evidence, Verdict
 from ..findings import CheckResult, Measurement
@@ -25,9 +25,28 @@ _OF_NUMBERS = "min", "max", "mean", "std", "median", "low", "high", "zeros", "ne
 _COUNTS = "count", "distinct", "duplicates"  # A sample has fewer of these.
 
 
+def _is_of_feature(metric: Metric) -> bool:
+    return metric.of_feature != Metric.of_feature
+
+
+def _is_of_data(metric: Metric) -> bool:
+    return metric.of_data != Metric.of_data
+
+
+# The metrics that a check can bound.
+_BOUNDED = sorted(
+    name
+    for name, metric in METRICS.items()
+    if not metric.is_keyed and (_is_of_feature(metric) or _is_of_data(metric))
+)
+
+
 def of_metric(check: MetricCheck, place: str, scope: Scope) -> Iterator[UserCheck]:
-    metric = metric_named(check.metric)
-    of_feature, of_data = metric.of_feature != Metric.of_feature, metric.of_data != Metric.of_data
+    if check.metric not in METRICS:
+        hint = did_you_mean(check.metric, _BOUNDED) or f"; there are {', '.join(_BOUNDED)}"
+        raise OptionError(f"there is no metric {check.metric!r}{hint}")
+    metric = METRICS[check.metric]
+    of_feature, of_data = _is_of_feature(metric), _is_of_data(metric)
     if metric.is_keyed:
         raise OptionError(f"{metric.name!r} has many values for a feature; write a `share` check")
     if not (of_feature or of_data):
@@ -39,6 +58,8 @@ def of_metric(check: MetricCheck, place: str, scope: Scope) -> Iterator[UserChec
     for bound in check.min, check.max:
         if isinstance(bound, str):
             moment_of(bound)
+        elif bound is not None and metric.scale == "share" and not 0 <= bound <= 1:
+            raise OptionError(f"{metric.name!r} is a share from 0 to 1, so {bound} cannot bound it")
     paths = [scope.path_named(check.feature)] if check.feature else []
     yield MetricBounds.of(paths, check, place, scope, metric)
 
@@ -136,7 +157,7 @@ class MetricBounds(_OfSummary):
             return number
         if self.metric.scale == "lag":
             return show_duration(round(number * 1e6))
-        if self.metric.scale == "share" and 0 <= number <= 1:
+        if self.metric.scale == "share":
             return percent(number)
         return f"{number:,.0f}" if number % 1 == 0 and self.metric.scale == "size" else show(number)
 

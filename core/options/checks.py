@@ -2,6 +2,7 @@
 
 import os
 import re
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ import msgspec
 from msgspec import Meta, structs
 
 from ..errors import BeamgaugeError, OptionError, did_you_mean
+from ..logical_types import show_duration
 from .gate import Severity
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
@@ -47,8 +49,8 @@ class RowCheck(Check, frozen=True, kw_only=True):
     row: Annotated[Any, Meta(description="SQL.", extra_json_schema={"type": "string"})]
 
     def __post_init__(self) -> None:
-        if not (callable(self.row) or isinstance(self.row, str)):
-            raise ValueError(f"row is SQL, or a function in Python, not {self.row!r}")
+        if not (callable(self.row) or (isinstance(self.row, str) and self.row.strip())):
+            raise ValueError(f"row is {self.row!r}; write SQL, or in Python a function")
 
     @property
     def usual_name(self) -> str:
@@ -126,7 +128,7 @@ class FreshCheck(Check, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if not re.fullmatch(f"(?:{_SPAN_PART})+", self.within):
-            raise ValueError(f"within is {self.within!r}; write a span such as 90m, 36h, 1d or 2w")
+            raise ValueError(f"within is {self.within!r}; write {_SPAN}")
 
     @property
     def seconds(self) -> float:
@@ -146,6 +148,19 @@ KINDS: dict[str, type[Check]] = {
     "unique": UniqueCheck,
     "in": InCheck,
     "fresh": FreshCheck,
+}
+
+_SHARE, _SPAN = "a share from 0 to 1, such as 0.05", "a span such as 90m, 36h, 1d or 2w"
+# How the value of each key is written.
+_FORMS = {
+    **dict.fromkeys(("row", "share", "when"), "a condition in SQL"),
+    **dict.fromkeys(("feature", "fresh", "column", "metric", "name"), "a name"),
+    **dict.fromkeys(("unique", "by", "lists"), "a feature, or a list of features"),
+    **dict.fromkeys(("min", "max"), "a number or a time"),
+    "in": "the path of a file, or a list of values with no null",
+    "severity": "error, warning or note",
+    "tolerance": _SHARE,
+    "within": _SPAN,
 }
 
 
@@ -182,8 +197,11 @@ def blaming_check(place: str) -> Iterator[None]:
     """Whatever keeps a check from working is told with its place."""
     try:
         yield
-    except (BeamgaugeError, msgspec.ValidationError) as error:
+    except BeamgaugeError as error:
         raise OptionError(f"{place}: {error}") from None
+    except Exception as error:  # A user's function keeps its own error and traceback.
+        error.add_note(f"It was raised by the check at {place}.")
+        raise
 
 
 def _parse(entry: Any) -> Check:
@@ -210,7 +228,23 @@ def _parse(entry: Any) -> Check:
         if isinstance(plain[bound], str):
             with suppress(ValueError):  # YAML takes 1e6 for text.
                 plain[bound] = float(plain[bound])
-    return msgspec.convert(plain, kind, strict=False)
+    for field in structs.fields(kind):
+        if field.required and field.encode_name not in entry:
+            raise OptionError(f"a check with {keys[0]!r} needs {field.encode_name!r}")
+    try:
+        return msgspec.convert(plain, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise OptionError(_in_plain_words(error, entry, keys[0])) from None
+
+
+def _in_plain_words(error: msgspec.ValidationError, entry: Mapping[str, Any], kind: str) -> str:
+    """msgspec's message ends in the key at fault, and speaks of Python's types."""
+    found = re.search(r" - at `\$\.(\w+)", str(error))
+    if found is None:
+        return str(error)
+    key = found[1]
+    form = _SHARE if kind == "share" and key in ("min", "max") else _FORMS[key]
+    return f"{key} is {reprlib.repr(entry[key])}; write {form}"
 
 
 def as_written(value: Any) -> Any:
@@ -218,12 +252,12 @@ def as_written(value: Any) -> Any:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, timedelta):
-        return f"{value.total_seconds():f}s"
+        return show_duration(value // timedelta(microseconds=1))
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, set | frozenset):
         return sorted(map(as_written, value), key=repr)
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return list(map(as_written, value))
     return as_written(value.tolist()) if hasattr(value, "tolist") else value
 

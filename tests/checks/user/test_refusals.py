@@ -18,12 +18,18 @@ DATA = {"fare": [1.0], "city": ["Oslo"]}
         ({"row": "fare > 0", "unique": "fare"}, "just one of the keys"),
         ({"row": "fare > 0", "tolerence": 0.1}, "did you mean 'tolerance'?"),
         ({"row": "city in ('a'", "'b')": None}, "put SQL that has a comma in quotes"),
-        ({"row": "fare > 0", "tolerance": 5}, "tolerance"),
-        ({"row": "fare > 0", "severity": "warn"}, "severity"),
+        ({"row": "fare > 0", "tolerance": 5}, "tolerance is 5; write a share from 0 to 1"),
+        ({"row": "fare > 0", "severity": "warn"}, "'warn'; write error, warning or note"),
+        ({"row": " "}, "write SQL"),
+        ({"share": "fare > 0", "max": "5%"}, "max is '5%'; write a share"),
+        ({"metric": "missing", "feature": "fare", "max": 5}, "is a share from 0 to 1"),
+        ({"metric": "p99", "feature": "fare", "max": 5}, "there are count, distinct, duplicates"),
+        ({"feature": "city", "in": ["Oslo", None]}, "a list of values with no null"),
+        ({"fresh": "fare"}, "needs 'within'"),
         ({"row": "fare >"}, "'fare >' is not SQL"),
         ({"row": "fair > 0"}, "no feature 'fair'; did you mean 'fare'?"),
         ({"row": "Fare > 0"}, "did you mean 'fare'?"),
-        ({"row": 'city = "Oslo"'}, "no feature 'Oslo'"),
+        ({"row": 'city = "Oslo"'}, "no feature 'Oslo'; in SQL, text goes in single quotes"),
         ({"row": "fare > 0", "when": "citty = 'a'"}, "did you mean 'city'?"),
         ({"row": "fare > 0", "by": "citty"}, "did you mean 'city'?"),
         ({"row": "fare"}, "not true or false"),
@@ -51,7 +57,7 @@ DATA = {"fare": [1.0], "city": ["Oslo"]}
         ({"metric": "mean", "feature": "fair", "max": 1}, "did you mean 'fare'?"),
         ({"metric": "mean", "feature": "city", "max": 1}, "city is text, which has no mean"),
         ({"metric": "mean", "feature": "fare", "max": "big"}, "'big' is not a time"),
-        ({"unique": []}, "length >= 1"),
+        ({"unique": []}, "write a feature, or a list of features"),
         ({"unique": ["fare", "citty"]}, "did you mean 'city'?"),
         ({"feature": "city", "in": "nowhere.csv"}, "nowhere.csv"),
         ({"fresh": "fare", "within": "1 month"}, "write a span such as"),
@@ -61,6 +67,11 @@ DATA = {"fare": [1.0], "city": ["Oslo"]}
 def test_a_check_that_cannot_work_is_refused_with_its_place(check, message):
     with pytest.raises(OptionError, match=rf"^checks\[1\]: .*{re.escape(message)}"):
         checked(DATA, {"row": "true"}, check)
+
+
+def test_a_function_keeps_its_own_error_and_gains_its_place():
+    with pytest.raises(KeyError, match=r"(?s)fair.*the check at checks\[0\]"):
+        checked(DATA, lambda rows: rows["fair"])
 
 
 def test_two_checks_cannot_have_one_name():
