@@ -10,6 +10,7 @@ from ..core.errors import OptionError, did_you_mean, require
 from ..core.options.checks import Check
 from ..core.options.gate import Rule, Severity, Topic, matches, ruling
 from ..core.paths import ROOT, FeaturePath
+from ..core.wording import percent
 from ..summaries.metrics import metric_named
 from .findings import OWN_KINDS, ValidationResult
 
@@ -20,8 +21,11 @@ def ruled(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
         metric = finding.measurement.metric if finding.measurement else None
         topic = Topic(finding.path, finding.kind, finding.check, metric)
         severity, tolerance = ruling(rules, topic)
-        is_tolerated = finding.records and finding.records / finding.out_of <= tolerance
-        finding.severity = "note" if is_tolerated else severity or finding.severity
+        finding.severity = severity or finding.severity
+        if finding.records and finding.records / finding.out_of <= tolerance:
+            finding.severity = "note"
+            tolerated = f"This is within the tolerance of {percent(tolerance)}."
+            finding.advice = f"{tolerated} {finding.advice}".rstrip()
     order = get_args(Severity)
     result.findings.sort(key=lambda finding: (order.index(finding.severity), finding.slice or ""))
     return result

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 
 from ...checks.findings import Drift, Finding, Unwatched, ValidationResult
+from ...coders.arrow.frames import TABLE_NAME
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing
 from ..records import head_command
@@ -36,7 +37,10 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
         yield []
         yield from _finding_lines(finding)
         for location in finding.locations[:1]:
-            yield command_line(*head_command(location, read_flags))
+            if location.file == TABLE_NAME:  # No command can show a row of a table in memory.
+                yield [(f"  The first is row {location.position}.", "dim")]
+            else:
+                yield command_line(*head_command(location, read_flags))
     yield from _rest(result.findings, _MOST_FINDINGS)
 
     yield from check_lines(result)

@@ -23,3 +23,8 @@ def test_each_check_has_a_row_that_says_what_it_saw():
         ("count of n", "passed", "in each of 2 groups"),
         ("fresh day", "passed", "1d old"),
     ]
+
+
+def test_a_tolerated_finding_of_a_frame_says_so_and_names_a_row():
+    text = str(checked({"n": [1, 0, 1, 1]}, {"row": "n > 0", "tolerance": 0.25}))
+    assert "within the tolerance of 25%" in text and "The first is row 1." in text

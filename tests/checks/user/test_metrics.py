@@ -30,7 +30,8 @@ def test_bounds_are_inclusive(metric, feature, value):
     check = {"metric": metric, "feature": feature}
     result = checked(DATA, {**check, "min": value, "max": value})
     assert result.passed(strict=True) and result.checks[0].value == value
-    for bound in {"min": value + 0.01}, {"max": value - 0.01}:
+    too_tight = [{"min": value + 0.01}, {"max": value - 0.01}] if value else [{"min": 0.01}]
+    for bound in too_tight:
         [finding] = checked(DATA, check | bound).findings
         assert (finding.measurement.metric, finding.measurement.value) == (metric, value)
         assert (finding.path, finding.records) == ((feature,) if feature else (), None)
