@@ -15,7 +15,7 @@ from ..coders.arrow.dense import batch_from_block
 from ..coders.blocks import Block
 from ..coders.columns import Indices, int64_array
 from ..coders.formats import choose_format
-from ..coders.formats.format import Format, Piece, merge_looks
+from ..coders.formats.format import Format, Piece, merge_inspections
 from ..coders.formats.lakes import find_inputs
 from ..coders.records import Origins
 from ..coders.tensors.adapter import Plan
@@ -77,7 +77,7 @@ def iter_batches(
     selection = Selection(only=frozenset(plan.columns), schema=schema)
     format_ = choose_format(inputs, read_options or ReadOptions(), selection)
     if Kind.NONE in plan.columns.values():  # A pass of its own, so that all shards agree on types.
-        format_ = format_.settled(merge_looks(format_.look(list(map(Piece, inputs)))))
+        format_ = format_.with_types(merge_inspections(format_.inspect(list(map(Piece, inputs)))))
 
     random = np.random.default_rng([seed, index]) if shuffle else None
     parts = _read(format_, inputs, plan, shard, random)

@@ -66,7 +66,7 @@ def name_of(path: FeaturePath) -> str:
 
 def portable(column: Column) -> Column:
     """The column as it is kept or sent: times as numbers, and long strings cut, with their hash."""
-    if column.meanings is not None and not column.meanings.null_count:
+    if column.typed_values is not None and not column.typed_values.null_count:
         column = as_numbers(column)
     values = column.values
     if isinstance(values, Strings) and np.diff(values.offsets).max(initial=0) > LONGEST_WHOLE:

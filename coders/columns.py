@@ -137,7 +137,7 @@ class Column:
     values: Values
     logical_type: LogicalType | None = None
     # What the values stand for, where they are the text of a time or the float nearest a decimal.
-    meanings: pa.Array | None = None
+    typed_values: pa.Array | None = None
 
     # A dictionary that its strings came from, and how often each entry is among them.
     tally: tuple[Strings, Indices] | None = field(default=None, init=False)
@@ -153,7 +153,7 @@ class Column:
 
     def replace(self, **changes: Any) -> "Column":
         """Other values do not keep the logical type, unless it is given with them."""
-        kept = () if "values" in changes else (self.logical_type, self.meanings)
+        kept = () if "values" in changes else (self.logical_type, self.typed_values)
         return replace(Column(self.path, self.kind, self.levels, self.values, *kept), **changes)
 
     def rows_of_lists(self, lists: Indices, depth: int = -1) -> Indices:
@@ -183,8 +183,10 @@ class Column:
             levels.append(Level(slots, offsets))
             slot_count = level.items
         values = self.values[wanted] if len(self.values) else self.values
-        meanings = None if self.meanings is None else self.meanings.take(int64_array(wanted))
-        return Column(self.path, self.kind, tuple(levels), values, self.logical_type, meanings)
+        typed_values = (
+            None if self.typed_values is None else self.typed_values.take(int64_array(wanted))
+        )
+        return Column(self.path, self.kind, tuple(levels), values, self.logical_type, typed_values)
 
     def slice(self, first: int, end: int) -> "Column":
         """A run of rows, at a cost that follows their number and not the column's size."""
@@ -199,8 +201,8 @@ class Column:
             values = Strings(bounds - bounds[0], values.data[bounds[0] : bounds[-1]])
         else:
             values = values[first:end]
-        meanings = None if self.meanings is None else self.meanings[first:end]
-        return Column(self.path, self.kind, tuple(levels), values, self.logical_type, meanings)
+        typed_values = None if self.typed_values is None else self.typed_values[first:end]
+        return Column(self.path, self.kind, tuple(levels), values, self.logical_type, typed_values)
 
 
 NO_VALUES = np.empty(0, np.int64)

@@ -46,15 +46,15 @@ def _comparable(columns: Iterable[Column]) -> list[Column]:
     """The columns in forms that do not depend on how a file holds their values."""
     forms: list[Column] = []
     for column in columns:
-        if column.meanings is None:
+        if column.typed_values is None:
             forms.append(column)
         elif column.kind == Kind.BYTES:
             forms.append(as_numbers(column))
-            if column.meanings.null_count:  # Text that is not of its type stays text.
-                misfits = np.delete(np.arange(len(column.values)), present(column.meanings))
+            if column.typed_values.null_count:  # Text that is not of its type stays text.
+                misfits = np.delete(np.arange(len(column.values)), present(column.typed_values))
                 forms.append(_part(column, misfits, Kind.BYTES, column.values[misfits]))
         else:
-            forms += _decimals(column, column.meanings)
+            forms += _decimals(column, column.typed_values)
     return forms
 
 

@@ -16,7 +16,7 @@ from ..core.options import ReadOptions, Selection
 from .arrow.tables import blocks_in_memory
 from .blocks import Block
 from .formats import choose_format
-from .formats.format import Piece, merge_looks
+from .formats.format import Piece, merge_inspections
 from .formats.lakes import find_inputs
 
 
@@ -34,7 +34,7 @@ def read_blocks(
 ) -> Iterator[Block]:
     found = find_inputs(patterns)
     format_, pieces = choose_format(found, options, selection), list(map(Piece, found))
-    return format_.settled(merge_looks(format_.look(pieces))).read(pieces)
+    return format_.with_types(merge_inspections(format_.inspect(pieces))).read(pieces)
 
 
 def each_record(
@@ -50,7 +50,7 @@ def each_record(
     lenient = replace(options, on_bad_record="skip")
     format_ = choose_format(found, lenient, Selection(partition_columns=True))
     pieces = [format_.piece_from(file, position or 0) for file in found]
-    format_ = format_.settled(merge_looks(islice(format_.look(pieces), 1)))
+    format_ = format_.with_types(merge_inspections(islice(format_.inspect(pieces), 1)))
     sought, skips = position, options.on_bad_record == "skip"
     for block in format_.read(pieces):
         assert block.origins is not None

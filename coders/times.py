@@ -99,8 +99,8 @@ _CALENDAR = (
 @cache
 def time_pattern(format_: str) -> str:
     """The expression for a format, in the C locale. An unknown directive is a ValueError."""
-    spelt_out = re.sub("%(.)", lambda found: _SHORTHANDS.get(found[1], found[0]), format_)
-    pieces = re.findall(rb"%.?|\s+|.", spelt_out.encode(), re.DOTALL)
+    expanded = re.sub("%(.)", lambda found: _SHORTHANDS.get(found[1], found[0]), format_)
+    pieces = re.findall(rb"%.?|\s+|.", expanded.encode(), re.DOTALL)
     sorts = ("".join(_piece(piece, _FIELDS | sort) for piece in pieces) for sort in _CALENDAR)
     return f"(?i)^(?:{'|'.join(dict.fromkeys(sorts))})$"
 

@@ -1,4 +1,4 @@
-"""The stages from patterns to tasks: list files, tell their format, cut them, and settle types."""
+"""The stages from patterns to tasks: list files, tell their format, cut them, and infer types."""
 
 import time
 from collections import defaultdict
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..coders.blocks import Block
 from ..coders.formats import choose_format, formats_among
-from ..coders.formats.format import Format, Look, merge_looks
+from ..coders.formats.format import Format, Inspection, merge_inspections
 from ..coders.formats.lakes import find_inputs
 from ..coders.formats.planning import Task, plan
 from ..core.files import File
@@ -94,7 +94,7 @@ def planning_stages(sources: Sequence[Source], workers: Workers, reporter: Repor
         stages = [Stage("List", _list)]
     stages += [Stage("Plan", partial(_plan, workers, reporter)), Stage("Cut", _cut)]
     if formats != {"tfrecord"}:
-        stages += [Stage("Look", _look), Stage("SettleTypes", _settle_types)]
+        stages += [Stage("Inspect", _inspect), Stage("InferTypes", _infer_types)]
     return stages
 
 
@@ -146,19 +146,21 @@ def _cut(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
             yield piece.address, piece
 
 
-def _look(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
+def _inspect(assignments: Iterable[Assignment]) -> Iterator[Addressed]:
     for assignment in assignments:
         task = assignment.task
-        yield _TOGETHER, (assignment, merge_looks(task.format.look(task.pieces)))
+        yield _TOGETHER, (assignment, merge_inspections(task.format.inspect(task.pieces)))
 
 
-def _settle_types(looked: Iterable[tuple[Assignment, Look]]) -> Iterator[Addressed]:
+def _infer_types(inspected: Iterable[tuple[Assignment, Inspection]]) -> Iterator[Addressed]:
     """In the order of the plan, since some runners deal tasks out as they come."""
-    in_order = sorted(looked, key=lambda pair: pair[0].number)
+    in_order = sorted(inspected, key=lambda pair: pair[0].number)
     formats: dict[str, Format] = {}
     for assignment, _ in in_order:
         side, task = assignment.side, assignment.task
         if side not in formats:
-            look = merge_looks(look for other, look in in_order if other.side == side)
-            formats[side] = task.format.settled(look)
+            inspection = merge_inspections(
+                inspection for other, inspection in in_order if other.side == side
+            )
+            formats[side] = task.format.with_types(inspection)
         yield assignment.address, assignment._replace(task=replace(task, format=formats[side]))

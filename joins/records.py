@@ -86,7 +86,7 @@ class HashedRecords:
 
 def _form_of(column: Column) -> Hashable:
     """Columns of one form can be put end to end."""
-    held_as = None if column.meanings is None else column.meanings.type
+    held_as = None if column.typed_values is None else column.typed_values.type
     return column.path, column.kind, column.depth, column.logical_type, held_as
 
 
@@ -103,8 +103,10 @@ def _concat_columns(columns: Sequence[Column], first_rows: Sequence[int]) -> Col
         first_slots = first_items
     values = _concat_values([column.values for column in columns])
     first = columns[0]
-    meanings = None if first.meanings is None else pa.concat_arrays([c.meanings for c in columns])
-    return Column(first.path, first.kind, tuple(levels), values, first.logical_type, meanings)
+    typed_values = (
+        None if first.typed_values is None else pa.concat_arrays([c.typed_values for c in columns])
+    )
+    return Column(first.path, first.kind, tuple(levels), values, first.logical_type, typed_values)
 
 
 def _concat_values(parts: list[Values]) -> Values:
@@ -120,8 +122,8 @@ def _squeezed(column: Column) -> tuple:
     if isinstance(values, Strings):
         values = _steps(values.offsets), values.data
     # A slice of an Arrow array is pickled with all of the array, unless it is copied.
-    meanings = None if column.meanings is None else pa.concat_arrays([column.meanings])
-    return column.path, column.kind, levels, values, column.logical_type, meanings
+    typed_values = None if column.typed_values is None else pa.concat_arrays([column.typed_values])
+    return column.path, column.kind, levels, values, column.logical_type, typed_values
 
 
 def _steps(ascending: Indices) -> bytes | np.ndarray:

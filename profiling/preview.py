@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ..coders.formats import choose_format
-from ..coders.formats.format import Piece, merge_looks
+from ..coders.formats.format import Piece, merge_inspections
 from ..coders.formats.lakes import find_inputs
 from ..core.options import ReadOptions
 from ..core.schema_index import SchemaIndex
@@ -32,7 +32,7 @@ def require_checked_features(
         return
     for file in found:
         pieces = [Piece(file)]
-        settled = format_.settled(merge_looks(islice(format_.look(pieces), 1)))
+        settled = format_.with_types(merge_inspections(islice(format_.inspect(pieces), 1)))
         for block in islice(settled.read(pieces), 1):
             known.update(block.by_path, block.passed_over)
         if not checklist.unknown_features(known):

@@ -48,9 +48,9 @@ def _shown_values(column: Column) -> list[str]:
     if (
         column.logical_type
         and column.logical_type.name == "decimal"
-        and column.meanings is not None
+        and column.typed_values is not None
     ):
-        return [f"{exact:f}" for exact in column.meanings.to_pylist()]
+        return [f"{exact:f}" for exact in column.typed_values.to_pylist()]
     numbers = as_numbers(column)
     column = numbers if len(numbers.values) == len(column.values) else column
     return [show_value(value, column.logical_type) for value in column.values.tolist()]

@@ -21,7 +21,7 @@ from ..accumulators.record_sample import RecordSample
 from ..accumulators.state import State
 from ..accumulators.storage import blaming
 from ..accumulators.violations import RecordChecks, Violations
-from ..coders.logical.parsing import is_spelt_out
+from ..coders.logical.parsing import is_parsed_from_text
 from ..core.errors import DataError
 from ..core.kinds import NUMERIC, Kind
 from ..core.logical_types import BOOLEAN, LogicalType
@@ -101,7 +101,7 @@ class _Summarizer:
         if feature.HasField("bool_domain"):
             return BOOLEAN
         declared = self.schema.logical_types.get(main.path)
-        return declared if declared and is_spelt_out(declared) else None
+        return declared if declared and is_parsed_from_text(declared) else None
 
     def _form(self, readings: Readings) -> tuple[Subject, Form]:
         """The reading that speaks for a feature, and how its values are described."""

@@ -7,7 +7,7 @@ from typing import Any
 from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ...coders.arrow.sparse import is_wanted
-from ...coders.logical.parsing import is_spelt_out
+from ...coders.logical.parsing import is_parsed_from_text
 from ...core.errors import did_you_mean
 from ...core.kinds import Kind
 from ...core.paths import UNNAMED_INDEX, FeaturePath, lineage
@@ -83,7 +83,7 @@ class Declared:
     @property
     def holds_any_kind(self) -> bool:
         """Whether its logical type stands in for its type, and for how text spells its values."""
-        is_spelt = self.logical_type is not None and is_spelt_out(self.logical_type)
+        is_spelt = self.logical_type is not None and is_parsed_from_text(self.logical_type)
         return is_spelt and bool(self.kinds(Kind.INT, Kind.BYTES))
 
     @property

@@ -11,7 +11,7 @@ import re
 import numpy as np
 
 from ...coders.columns import Strings
-from ...coders.logical.telling import fitting_types
+from ...coders.logical.detection import candidate_types
 from ...core.kinds import Kind
 from ...summaries.feature import FeatureSummary
 from ...summaries.logical_types import is_named_as_id, words_of
@@ -45,7 +45,7 @@ def is_calendar(seen: FeatureSummary) -> bool:
     if isinstance(values := seen.known.values, Strings):
         are_periods = is_named and all(map(_PERIOD.fullmatch, values.tolist()))
         return bool(len(values)) and (
-            are_periods or any(t.is_instant for t in fitting_types(values))
+            are_periods or any(t.is_instant for t in candidate_types(values))
         )
     if not is_named or seen.numbers.extremes is None or (values != np.trunc(values)).any():
         return False

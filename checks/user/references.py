@@ -14,7 +14,7 @@ from ...coders.arrow.sparse import values_of
 from ...coders.blocks import Block
 from ...coders.columns import Column, Indices, Strings, one_for_each_row
 from ...coders.hashing import Hashes, short_hashes
-from ...coders.logical.telling import evident_type
+from ...coders.logical.detection import detect_type
 from ...coders.logical.values import with_type
 from ...coders.reading import read_blocks
 from ...core.errors import OptionError, did_you_mean
@@ -90,7 +90,7 @@ class In(EachRecord):
 def _value_hashes(column: Column) -> Hashes:
     """One for each value, by what it means and not how it is held. That of NaN is 0."""
     flat = one_for_each_row(_NAME, column.kind, len(column.values), column.values)
-    flat = flat.replace(logical_type=column.logical_type, meanings=column.meanings)
+    flat = flat.replace(logical_type=column.logical_type, typed_values=column.typed_values)
     return short_hashes([flat], len(column.values))
 
 
@@ -113,9 +113,7 @@ def _listed_columns(values: list[str | bool | int | float]) -> Iterator[Column]:
     for type_ in str, bool, int, float:
         if alike := [value for value in values if type(value) is type_]:
             column = _column_of(pa.array(alike))
-            spelt = (
-                evident_type(column.values, None) if isinstance(column.values, Strings) else None
-            )
+            spelt = detect_type(column.values, None) if isinstance(column.values, Strings) else None
             yield with_type(column, spelt) if spelt else column
 
 
@@ -138,7 +136,7 @@ def _other_forms(column: Column) -> Iterator[Column]:
     """The data may hold the same values in another way: its file tells its own types."""
     if isinstance(column.values, Strings):
         texts = column.values.to_arrow()
-        if column.meanings is not None:
+        if column.typed_values is not None:
             yield _column_of(texts)
         digits = texts.filter(pc.match_substring_regex(texts, _INTEGER))
         if len(digits):

@@ -28,8 +28,8 @@ from ..columns import (
 )
 from ..lazy import LazyBatch
 from ..logical.columns import Typing
-from ..logical.parsing import is_spelt_out, usual_iso_type
-from ..logical.spelling import Spelling, whole_numbers
+from ..logical.number_format import NumberFormat, whole_numbers
+from ..logical.parsing import is_parsed_from_text, usual_iso_type
 from ..records import Origins
 from .long_ids import has_long_ids, may_be_long
 from .sparse import LISTS, block_from_batch, is_indexed_text, plain, values_of
@@ -50,10 +50,10 @@ class _Converted(NamedTuple):
 
 @dataclass(frozen=True)
 class Retyping:
-    """Whole numbers pass as INT or FLOAT. Text and numbers convert only given a spelling."""
+    """Whole numbers pass as INT or FLOAT. Text and numbers convert only given a number format."""
 
     kinds: Mapping[FeaturePath, Kind]
-    spelling: Spelling | None = None
+    number_format: NumberFormat | None = None
     typing: Typing = field(default_factory=Typing)
     switched_off: Collection[FeaturePath] = ()  # These are passed over if they cannot be read.
     mixed: Collection[FeaturePath] = ()  # Objects of several types, which are given as text.
@@ -62,13 +62,13 @@ class Retyping:
     def of(
         cls,
         schema: schema_pb2.Schema | None,
-        spelling: Spelling | None = None,
+        number_format: NumberFormat | None = None,
         date_format: str | None = None,
     ) -> Self:
         index = SchemaIndex(schema)
         switched_off = frozenset(filter(index.is_off, index.features))
-        typing = Typing(index.logical_types, date_format, is_text_format=spelling is not None)
-        return cls(declared_kinds(schema), spelling, typing, switched_off)
+        typing = Typing(index.logical_types, date_format, is_text_format=number_format is not None)
+        return cls(declared_kinds(schema), number_format, typing, switched_off)
 
     def block(
         self, batch: pa.RecordBatch, origins: Origins | None, only: Collection[FeaturePath] | None
@@ -98,7 +98,7 @@ class Retyping:
 
     def array(self, path: FeaturePath, given: pa.Array) -> pa.Array:
         """The very same object, if there is nothing to change."""
-        if self.kinds.get(path) == Kind.BYTES and not self.spelling and is_indexed_text(given):
+        if self.kinds.get(path) == Kind.BYTES and not self.number_format and is_indexed_text(given):
             return given
         array = plain(given) if path in self.kinds or pa.types.is_nested(given.type) else given
         if isinstance(array.type, LISTS):
@@ -130,8 +130,8 @@ class Retyping:
         widened = None
         if pa.types.is_uint64(array.type) and has_long_ids(array):
             widened = array = array.cast(pa.decimal128(20))  # Its values are then read as floats.
-        meanings = array if pa.types.is_decimal(array.type) else None
-        converted = self._converted(path, *values_of(path, array), meanings, wanted)
+        typed_values = array if pa.types.is_decimal(array.type) else None
+        converted = self._converted(path, *values_of(path, array), typed_values, wanted)
         if converted is None:
             return widened
         has_value = np.zeros(len(array), bool)
@@ -142,27 +142,39 @@ class Retyping:
         return _kept(array, has_value) if converted.is_missing.any() else widened
 
     def _texts(self, path: FeaturePath, array: pa.Array) -> pa.Array | None:
-        if self.spelling is None and not may_be_long(array.type):
+        if self.number_format is None and not may_be_long(array.type):
             return None
         texts, logical_type = array.cast(_TYPES[Kind.BYTES]), self.typing.types.get(path)
-        if self.spelling and self.spelling.missing and logical_type and is_spelt_out(logical_type):
+        if (
+            self.number_format
+            and self.number_format.missing
+            and logical_type
+            and is_parsed_from_text(logical_type)
+        ):
             # NA is missing among times, as it is among numbers.
             filled = Strings.from_arrow(texts.drop_null())
             if not usual_iso_type(filled):
-                return _kept(texts, ~self.spelling.are_missing(Strings.from_arrow(texts)))
+                return _kept(texts, ~self.number_format.are_missing(Strings.from_arrow(texts)))
         return texts
 
     def _converted(
-        self, path: FeaturePath, kind: Kind, values: Values, meanings: pa.Array | None, wanted: Kind
+        self,
+        path: FeaturePath,
+        kind: Kind,
+        values: Values,
+        typed_values: pa.Array | None,
+        wanted: Kind,
     ) -> _Converted | None:
         """None where values of this kind are never converted to the wanted one."""
         if wanted not in NUMERIC or kind == wanted:
             return None
-        if meanings is not None:  # A decimal's digits tell what its float may have rounded.
-            return _read(Strings.from_arrow(meanings.cast(pa.large_string())), Spelling(), wanted)
+        if typed_values is not None:  # A decimal's digits tell what its float may have rounded.
+            return _read(
+                Strings.from_arrow(typed_values.cast(pa.large_string())), NumberFormat(), wanted
+            )
         if isinstance(values, Strings):
-            spelling = Spelling() if path in self.mixed else self.spelling
-            return None if spelling is None else _read(values, spelling, wanted)
+            number_format = NumberFormat() if path in self.mixed else self.number_format
+            return None if number_format is None else _read(values, number_format, wanted)
         if kind not in NUMERIC:
             return None
         none = np.zeros(len(values), bool)
@@ -175,7 +187,7 @@ class Retyping:
         wanted = self.kinds.get(column.path, column.kind)
         for kind in [wanted, Kind.FLOAT] if wanted == Kind.INT != column.kind else [wanted]:
             converted = self._converted(
-                column.path, column.kind, column.values, column.meanings, kind
+                column.path, column.kind, column.values, column.typed_values, kind
             )
             if converted is None or (len(column.values) and not converted.fits.any()):
                 continue
@@ -201,11 +213,11 @@ class RetypedBlock(Block):
         return replace(taken, as_read=self.as_read.take(rows))
 
 
-def _read(texts: Strings, spelling: Spelling, wanted: Kind) -> _Converted:
-    numbers = spelling.read(texts)
+def _read(texts: Strings, number_format: NumberFormat, wanted: Kind) -> _Converted:
+    numbers = number_format.read(texts)
     if wanted == Kind.FLOAT:
         return _Converted(numbers.reals, numbers.forms != cells.TEXT, numbers.is_missing)
-    return _Converted(*spelling.integers(texts, numbers), numbers.is_missing)
+    return _Converted(*number_format.integers(texts, numbers), numbers.is_missing)
 
 
 def _kept(array: pa.Array, is_kept: np.ndarray) -> pa.Array:

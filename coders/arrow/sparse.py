@@ -102,7 +102,7 @@ def _fields(
             continue
         column = Column(path, kind, levels, values, logical_type_of(leaves.type))
         if pa.types.is_decimal(leaves.type):
-            column.meanings = leaves
+            column.typed_values = leaves
         yield column
         if kind == Kind.STRUCT:
             children = list(zip((f.name for f in leaves.type), leaves.flatten(), strict=True))

@@ -36,18 +36,18 @@ def choose_format(
     inputs: Sequence[File],
     options: ReadOptions,
     selection: Selection,
-    told: Sequence[tuple[File, type[Format]]] | None = None,
+    detected: Sequence[tuple[File, type[Format]]] | None = None,
 ) -> Format:
     """The format that the options name, or else the one that the files have.
 
-    `told` is what `formats_among` gave, where workers have shared that work.
+    `detected` is what `formats_among` gave, where workers have shared that work.
     """
     if options.format != "auto":
         return next(f for f in FORMATS if f.name == options.format)(options, selection, inputs)
-    if told is None:
-        told = formats_among(inputs, options)
+    if detected is None:
+        detected = formats_among(inputs, options)
     first_files: dict[type[Format], File] = {}
-    for file, format_ in sorted(told, key=lambda pair: pair[0]):
+    for file, format_ in sorted(detected, key=lambda pair: pair[0]):
         first_files.setdefault(format_, file)
     if len(first_files) > 1:
         found = ", ".join(f"{file.path} is {f.name}" for f, file in first_files.items())

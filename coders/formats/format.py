@@ -15,7 +15,7 @@ BLOCK_BYTES = 6 << 20
 COLUMN_BYTES = 1 << 12
 
 # What some of the input shows of each feature, in a form that merges by `|`.
-Look: TypeAlias = dict[FeaturePath, Any]
+Inspection: TypeAlias = dict[FeaturePath, Any]
 
 
 class Piece(NamedTuple):
@@ -51,12 +51,12 @@ class Format(ABC):
         """A piece that holds the record at this position, and as few before it as is easy."""
         return Piece(file)
 
-    def look(self, pieces: Sequence[Piece]) -> Iterator[Look]:
+    def inspect(self, pieces: Sequence[Piece]) -> Iterator[Inspection]:
         """What the pieces show, bit by bit, that must be known before any input is read."""
         return iter(())
 
-    def settled(self, look: Look) -> Self:
-        """The format to read by, given the merged looks at all the input."""
+    def with_types(self, inspection: Inspection) -> Self:
+        """The format to read by, given the merged inspections of all the input."""
         return self
 
     def read(self, pieces: Sequence[Piece]) -> Iterator[Block]:
@@ -75,11 +75,11 @@ class Format(ABC):
         """
 
 
-def merge_looks(looks: Iterable[Look]) -> Look:
-    merged: Look = {}
-    for look in looks:
-        for path, seen in look.items():
-            merged[path] = merged[path] | seen if path in merged else seen
+def merge_inspections(inspections: Iterable[Inspection]) -> Inspection:
+    merged: Inspection = {}
+    for inspection in inspections:
+        for path, evidence in inspection.items():
+            merged[path] = merged[path] | evidence if path in merged else evidence
     return merged
 
 

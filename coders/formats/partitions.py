@@ -21,8 +21,8 @@ from ..arrow.retyping import RetypedBlock, Retyping
 from ..blocks import Block
 from ..columns import Column, Strings, int64_array
 from ..lazy import LazyBatch
-from ..logical.spelling import Spelling
-from ..logical.telling import evident_type
+from ..logical.detection import detect_type
+from ..logical.number_format import NumberFormat
 
 _FOLDER = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _NO_VALUE = "", "__HIVE_DEFAULT_PARTITION__"
@@ -67,13 +67,11 @@ class PartitionColumns:
                     values.setdefault(path, set()).update([value] if value else [])
         if not values:
             return None
-        declared = Retyping.of(selection.schema, Spelling(), options.date_format)
+        declared = Retyping.of(selection.schema, NumberFormat(), options.date_format)
         kinds, types = {}, {}
         for path, found in values.items():
             texts = Strings.of([value.encode() for value in sorted(found)])
-            types[path] = declared.typing.types.get(path) or evident_type(
-                texts, options.date_format
-            )
+            types[path] = declared.typing.types.get(path) or detect_type(texts, options.date_format)
             kinds[path] = declared.kinds.get(path) or _kind_of(found, types[path])
         return cls(replace(declared, kinds=kinds, typing=replace(declared.typing, types=types)))
 

@@ -1,1 +1,1 @@
-"""Logical types: telling them, and reading values by them."""
+"""Logical types: detecting them, and reading values by them."""

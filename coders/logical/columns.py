@@ -12,8 +12,8 @@ from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
 from ..blocks import Block
 from ..columns import Column, Strings, numbers_of
-from .parsing import is_spelt_out
-from .telling import evident_type, in_format
+from .detection import detect_type, in_format
+from .parsing import is_parsed_from_text
 from .values import logical_values, with_type
 
 
@@ -29,10 +29,10 @@ class Typing:
         wanted = self.types.get(column.path)
         if isinstance(column.values, Strings):
             if column.path not in self.types:
-                wanted = evident_type(column.values, self.date_format)
+                wanted = detect_type(column.values, self.date_format)
             elif wanted and self.date_format:
                 wanted = in_format(wanted, column.values, self.date_format)
-            return with_type(column, wanted) if wanted and is_spelt_out(wanted) else column
+            return with_type(column, wanted) if wanted and is_parsed_from_text(wanted) else column
         if wanted is None or not wanted.is_instant or column.kind != Kind.INT:
             return column
         if column.logical_type == DATE and wanted.name == "timestamp":
@@ -54,7 +54,7 @@ def with_declared_types(block: Block, schema: SchemaIndex) -> Block:
 
     def typed(column: Column) -> Column:
         declared = None if column.logical_type else schema.logical_types.get(column.path)
-        if declared is None or not is_spelt_out(declared):
+        if declared is None or not is_parsed_from_text(declared):
             return column
         # A number is a time only where the schema says what it counts.
         is_counted = column.kind == Kind.INT == kind_of(schema.features[column.path])

@@ -13,7 +13,7 @@ from ...kernels.times import DAY, LOCAL, ZONED, read_iso
 from ..columns import Strings, numbers_of, present
 from ..patterns import matching
 from ..times import are_times
-from .spelling import Spelling
+from .number_format import NumberFormat
 
 _CLOCK = r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?"
 _OFFSET = r"( ?(Z|UTC|[-+]([01]\d|2[0-3])(:?[0-5]\d)?))"
@@ -32,7 +32,7 @@ class Parsed(NamedTuple):
     fits: np.ndarray  # Whether each text is of the type. If not, its number means nothing.
 
 
-def is_spelt_out(logical_type: LogicalType) -> bool:
+def is_parsed_from_text(logical_type: LogicalType) -> bool:
     """Whether text of this type stands for a number."""
     return logical_type.name == "boolean" or logical_type.is_temporal
 
@@ -133,7 +133,7 @@ def _durations(texts: Strings) -> Parsed:
         parts = pc.extract_regex(texts.to_arrow(), pattern)
         chosen = present(parts)
         sign, *counts = (Strings.from_arrow(part) for part in parts.drop_null().flatten())
-        days, hours, minutes, seconds = (Spelling().read(count).reals for count in counts)
+        days, hours, minutes, seconds = (NumberFormat().read(count).reals for count in counts)
         whole = (days * 86_400 + hours * 3_600 + minutes * 60).astype(np.int64) * 10**6
         total = whole + np.rint(seconds * 10**6).astype(np.int64)
         microseconds[chosen], fits[chosen] = np.where(matching(sign, "-"), -total, total), True

@@ -7,7 +7,7 @@ from msgspec import structs
 from ...core.kinds import Kind
 from ...core.logical_types import UNITS_PER_DAY, USUAL, LogicalType
 from ..columns import Column, Level, Strings, arrow_array, numbers_of, present
-from .parsing import any_has_offset, is_spelt_out, parse
+from .parsing import any_has_offset, is_parsed_from_text, parse
 
 
 def logical_values(column: Column) -> pa.Array:
@@ -18,8 +18,8 @@ def logical_values(column: Column) -> pa.Array:
     a schema gave its column is null. Other values are int64, float32, float64 or large_binary.
     """
     values, logical_type = column.values, column.logical_type
-    if column.meanings is not None:
-        return column.meanings
+    if column.typed_values is not None:
+        return column.typed_values
     if isinstance(values, Strings):
         return values.to_arrow()
     if logical_type is None or column.kind != Kind.INT:
@@ -29,13 +29,13 @@ def logical_values(column: Column) -> pa.Array:
 
 def with_type(column: Column, logical_type: LogicalType) -> Column:
     """The column as one of this logical type. Its kind and its values stay as they are."""
-    meanings = None
-    if isinstance(column.values, Strings) and is_spelt_out(logical_type):
+    typed_values = None
+    if isinstance(column.values, Strings) and is_parsed_from_text(logical_type):
         logical_type = structs.replace(USUAL[logical_type.name], format=logical_type.format)
         if logical_type.name == "timestamp" and any_has_offset(column.values):
             logical_type = structs.replace(logical_type, zone="UTC")
-        meanings = _typed(*parse(column.values, logical_type), logical_type)
-    return column.replace(logical_type=logical_type, meanings=meanings)
+        typed_values = _typed(*parse(column.values, logical_type), logical_type)
+    return column.replace(logical_type=logical_type, typed_values=typed_values)
 
 
 def as_numbers(column: Column) -> Column:
@@ -43,13 +43,15 @@ def as_numbers(column: Column) -> Column:
 
     Text that is not of the type is left out. Any other column is returned as it is.
     """
-    if column.kind != Kind.BYTES or column.meanings is None or column.logical_type is None:
+    if column.kind != Kind.BYTES or column.typed_values is None or column.logical_type is None:
         return column
-    meanings, (*outer, inner) = column.meanings, column.levels
-    if meanings.null_count:
-        inner = Level(inner.slots, np.searchsorted(present(meanings), inner.offsets))
-        meanings = meanings.drop_null()
-    integers = meanings.view(pa.int32()) if pa.types.is_date(meanings.type) else meanings
+    typed_values, (*outer, inner) = column.typed_values, column.levels
+    if typed_values.null_count:
+        inner = Level(inner.slots, np.searchsorted(present(typed_values), inner.offsets))
+        typed_values = typed_values.drop_null()
+    integers = (
+        typed_values.view(pa.int32()) if pa.types.is_date(typed_values.type) else typed_values
+    )
     numbers = numbers_of(integers.cast(pa.int64()), np.int64)
     logical_type = structs.replace(column.logical_type, format="")
     return Column(column.path, Kind.INT, (*outer, inner), numbers, logical_type)

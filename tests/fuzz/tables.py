@@ -11,7 +11,7 @@ import numpy as np
 
 import beamgauge as bg
 from beamgauge.coders.columns import Strings
-from beamgauge.coders.formats.format import Piece, merge_looks
+from beamgauge.coders.formats.format import Piece, merge_inspections
 from beamgauge.coders.formats.tables import chunks
 from beamgauge.coders.formats.tables.csv import Csv
 from beamgauge.coders.formats.tables.json import JsonLines
@@ -32,7 +32,7 @@ def read_whole(format_, data, **options):
     reader = format_(bg.ReadOptions(on_bad_record="skip", **options), Selection(max_features=40))
     pieces = [Piece(files.File("file", len(data)))]
     with suppress(bg.DataError), warnings.catch_warnings(action="ignore"):
-        blocks = list(reader.settled(merge_looks(reader.look(pieces))).read(pieces))
+        blocks = list(reader.with_types(merge_inspections(reader.inspect(pieces))).read(pieces))
         Profiler(bg.StatsOptions()).run(blocks)
         for block in blocks:
             for batch in block.raw, block.as_read.batch:

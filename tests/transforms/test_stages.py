@@ -79,8 +79,8 @@ def test_stages_that_are_not_needed_are_left_out(graph_of):
         return " ".join(stages(graph_of(runner, "profile", "a.csv", *flags)))
 
     work = "Read Merge Finish"
-    assert of("PortableRunner") == f"List TellFormats Plan Cut Look SettleTypes {work}"
-    assert of("PortableRunner", "--format", "csv") == f"List Plan Cut Look SettleTypes {work}"
+    assert of("PortableRunner") == f"List TellFormats Plan Cut Inspect InferTypes {work}"
+    assert of("PortableRunner", "--format", "csv") == f"List Plan Cut Inspect InferTypes {work}"
     assert of("PortableRunner", "--format", "tfrecord") == f"List Plan Cut {work}"
     assert of("FnApiRunner") == work
 

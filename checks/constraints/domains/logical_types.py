@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ....accumulators.violations import BlockViolations
 from ....coders.blocks import Block
 from ....coders.columns import Column, Indices, numbers_of, one_for_each_row
-from ....coders.logical.parsing import is_spelt_out
+from ....coders.logical.parsing import is_parsed_from_text
 from ....coders.logical.values import logical_values, with_type
 from ....core.errors import did_you_mean
 from ....core.kinds import Kind
@@ -42,7 +42,7 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
     elif not declared.kinds(*_KINDS.get(logical_type.name, (Kind.INT, Kind.BYTES))):
         problem = f"the logical type {logical_type.name} does not fit the type {declared.kind}"
         yield Flaw(path, SPECIFICATION, problem, (tag_edit(path, TYPE_TAG, None),))
-    elif is_spelt_out(logical_type):
+    elif is_parsed_from_text(logical_type):
         removals = [
             tag_edit(path, key, None) for key in (TYPE_TAG, *TIME_TAGS) if tag_of(feature, key)
         ]

@@ -1,4 +1,4 @@
-"""Looking at the cells of a column of text: are they numbers, times or words?"""
+"""Inspecting the cells of a column of text: are they numbers, times or words?"""
 
 import numpy as np
 import pyarrow.compute as pc
@@ -7,12 +7,12 @@ from ....core.logical_types import LogicalType
 from ....core.options import ReadOptions
 from ....kernels import cells
 from ...columns import Strings
+from ...logical.detection import candidate_types
+from ...logical.number_format import NumberFormat, Numbers
 from ...logical.parsing import usual_iso_type
-from ...logical.spelling import Numbers, Spelling
-from ...logical.telling import fitting_types
 from ...patterns import matching
 from ...records import Origins
-from .looks import MOST_STRAYS, Cell, Rank, Seen
+from .evidence import MOST_WORDS, Cell, Evidence, Rank
 
 _WITH_COMMAS = r"^ *[-+]?(\d+,\d+|\d{1,3}((,\d{3})+(\.\d+)?|([. ]\d{3})+(,\d+)?)) *$"
 
@@ -27,16 +27,16 @@ _UNIT = (
 )
 _AMOUNT = rf"({_CURRENCY}{_SPACE}?|(USD|EUR|GBP|JPY|CHF){_SPACE})?{_SIGN}?{_DIGITS}{_UNIT}?"
 # Numbers as spreadsheets show them: 1 804.50, 12.5 kg, $5, 12%, (5), 5- and so on.
-_DRESSED = rf"^ *({_SIGN}?{_AMOUNT}-?|\({_AMOUNT}\)) *$"
+_FORMATTED = rf"^ *({_SIGN}?{_AMOUNT}-?|\({_AMOUNT}\)) *$"
 
 
-def see_cells(
-    texts: Strings, places: Origins, spelling: Spelling, options: ReadOptions
-) -> Seen | None:
+def inspect_cells(
+    texts: Strings, places: Origins, number_format: NumberFormat, options: ReadOptions
+) -> Evidence | None:
     """Of CSV, in which any cell may be a number. None if they are all missing."""
     if not options.date_format and (usual := usual_iso_type(texts)):
-        return Seen(Rank.BYTES, (usual,), _cell(texts, places, 0), has_words=True)
-    numbers = spelling.read(texts)
+        return Evidence(Rank.BYTES, (usual,), _cell(texts, places, 0), has_text=True)
+    numbers = number_format.read(texts)
     filled = np.flatnonzero(~numbers.is_missing)
     if not len(filled):
         return None
@@ -45,36 +45,38 @@ def see_cells(
     types: tuple[LogicalType, ...] = ()
     if len(others) or options.date_format:
         present = texts[filled] if len(filled) < len(texts) else texts
-        types = fitting_types(present, options.date_format)
+        types = candidate_types(present, options.date_format)
     if (forms & cells.PADDED).any():
-        return Seen(Rank.BYTES, types, has_codes=True)
+        return Evidence(Rank.BYTES, types, has_codes=True)
     if not len(others):
-        return Seen(_rank_of_numbers(texts, numbers), types, surplus=len(filled))
+        return Evidence(_rank_of_numbers(texts, numbers), types, excess_numbers=len(filled))
     if types:
-        return Seen(Rank.BYTES, types, _cell(texts, places, others[0]), has_words=True)
+        return Evidence(Rank.BYTES, types, _cell(texts, places, others[0]), has_text=True)
 
     example, texts, places = _cell(texts, places, others[0]), texts[others], places.take(others)
     asks = options.decimal == "auto" and not options.thousands and ord(",") in texts.data
     if asks and matching(texts, _WITH_COMMAS).all():
-        return Seen(Rank.UNCLEAR, example=example, surplus=len(filled))
-    words = np.flatnonzero(~matching(texts, _DRESSED))
+        return Evidence(Rank.UNCLEAR, example=example, excess_numbers=len(filled))
+    words = np.flatnonzero(~matching(texts, _FORMATTED))
     array = texts[words].to_arrow()
     firsts = {
         text.as_py(): places[words[pc.index(array, text).as_py()]]
-        for text in pc.unique(array)[: MOST_STRAYS + 1]
+        for text in pc.unique(array)[: MOST_WORDS + 1]
     }
     # With --decimal . the user has asked for numbers with commas to be kept as text.
     is_meant = options.decimal == "." and matching(texts, _WITH_COMMAS).all()
-    surplus = len(filled) - 2 * len(words)
-    return Seen(Rank.BYTES, (), example, bool(len(words)), bool(is_meant), surplus, firsts)
+    excess_numbers = len(filled) - 2 * len(words)
+    return Evidence(
+        Rank.BYTES, (), example, bool(len(words)), bool(is_meant), excess_numbers, firsts
+    )
 
 
-def see_strings(texts: Strings, places: Origins, options: ReadOptions) -> Seen | None:
+def inspect_strings(texts: Strings, places: Origins, options: ReadOptions) -> Evidence | None:
     """Of JSON, in which a string is never a number."""
     if not len(texts):
         return None
-    types = fitting_types(texts, options.date_format)
-    return Seen(Rank.BYTES, types, _cell(texts, places, 0), has_words=True, has_codes=True)
+    types = candidate_types(texts, options.date_format)
+    return Evidence(Rank.BYTES, types, _cell(texts, places, 0), has_text=True, has_codes=True)
 
 
 def _rank_of_numbers(texts: Strings, numbers: Numbers) -> Rank:

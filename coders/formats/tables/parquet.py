@@ -22,8 +22,8 @@ from ...lazy import LazyBatch
 from ...records import Origins
 from ..compression import BrokenStream, inflated
 from ..foreign import SIGNATURE_BYTES, foreign_file
-from ..format import Look, Piece
-from .looks import Rank, Seen
+from ..format import Inspection, Piece
+from .evidence import Evidence, Rank
 from .row_groups import RowGroups, with_own_types
 from .table import Rows, Table
 
@@ -51,16 +51,16 @@ class Parquet(Table):
         group = int(firsts.searchsorted(position, "right")) - 1
         return Piece(file, group, None, int(firsts[group]))
 
-    def specimens(self, piece: Piece, decided: Collection[str] = ()) -> Iterator[Rows]:
+    def rows_to_inspect(self, piece: Piece, decided: Collection[str] = ()) -> Iterator[Rows]:
         with suppress(BrokenStream), self._opened(piece.file) as opened:
             arrays = [pa.nulls(0, type_) for type_ in opened.schema.types]
             batch = without_unnamed_index(pa.RecordBatch.from_arrays(arrays, opened.schema.names))
-            seen: Look = {}
+            evidence: Inspection = {}
             for name, type_ in opened.types.items():
                 with suppress(*_UNREADABLE):  # It is raised again if the column is read.
                     if may_be_long(type_) and name not in decided and opened.has_long_ids(name):
-                        seen[FeaturePath([name])] = Seen(Rank.BYTES)
-            yield Rows(batch, seen=seen)
+                        evidence[FeaturePath([name])] = Evidence(Rank.BYTES)
+            yield Rows(batch, evidence=evidence)
 
     def block(self, rows: Rows, origins: Origins) -> RetypedBlock:
         block = super().block(rows, origins)
@@ -78,7 +78,7 @@ class Parquet(Table):
             yield Rows(damage=[damage] if piece.file.size else [])
         else:
             if first == piece.first_row:
-                yield from self.specimens(piece)
+                yield from self.rows_to_inspect(piece)
 
     def _group(self, file: File, opened: RowGroups, group: int, at: int) -> Iterator[Rows]:
         end, names = at + opened.group_sizes[group], opened.schema.names

@@ -33,13 +33,13 @@ class RowGroups:
         self.rows = sum(self.group_sizes)  # Some writers leave the footer's own total at 0.
 
     def batches(self, group: int, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
-        """Text may be left as indices, which `with_own_types` spells out."""
+        """Text may be left as indices, which `with_own_types` expands."""
         if not self.group_sizes[group]:
             return
         size, indexed, chunks = 1, [], self._chunks(group, columns)
         for leaf, (name, chunk) in chunks.items():
             size += max(chunk.total_uncompressed_size, 8 * chunk.num_values)
-            if _holds_indices(chunk) and _can_be_spelt_out(self.types[name]):
+            if _holds_indices(chunk) and _can_be_expanded(self.types[name]):
                 indexed.append(leaf)
         budget = max(BLOCK_BYTES, COLUMN_BYTES * len(chunks))
         step = min(max(self.group_sizes[group] * budget // size, 1), MOST_ROWS)
@@ -89,11 +89,11 @@ def _holds_indices(chunk: Any) -> bool:
     return chunk.total_uncompressed_size <= dictionary + 4 * chunk.num_values
 
 
-def _can_be_spelt_out(type_: pa.DataType) -> bool:
+def _can_be_expanded(type_: pa.DataType) -> bool:
     """Arrow does not cast a dictionary to a view or an extension type."""
     if isinstance(type_, pa.BaseExtensionType) or str(type_).partition("<")[0].endswith("_view"):
         return False
-    return all(_can_be_spelt_out(type_.field(i).type) for i in range(type_.num_fields))
+    return all(_can_be_expanded(type_.field(i).type) for i in range(type_.num_fields))
 
 
 def with_own_types(batch: pa.RecordBatch, types: dict[str, pa.DataType]) -> pa.RecordBatch:
@@ -106,7 +106,7 @@ def with_own_types(batch: pa.RecordBatch, types: dict[str, pa.DataType]) -> pa.R
 
 
 def _bounded(batch: pa.RecordBatch, budget: int) -> Iterator[pa.RecordBatch]:
-    """In as many parts as its values will need when they are spelt out."""
+    """In as many parts as its values will need when they are expanded."""
     size = sum(map(_bytes_in_dictionaries, batch.columns))
     if size <= 2 * budget or len(batch) == 1:
         yield batch

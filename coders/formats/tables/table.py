@@ -22,12 +22,12 @@ from ...blocks import Block
 from ...columns import NO_VALUES, Column, Indices, Strings
 from ...decoding import too_many_features
 from ...lazy import LazyBatch
-from ...logical.spelling import Spelling
+from ...logical.number_format import NumberFormat
 from ...records import Origins
 from ..compression import compression_of
-from ..format import Format, Look, Piece, head_of
-from .cell_types import see_strings
-from .looks import Rank, Seen, kinds_of, types_of, voice_doubts, warn_if_unused
+from ..format import Format, Inspection, Piece, head_of
+from .cell_types import inspect_strings
+from .evidence import Evidence, Rank, kinds_of, report_ambiguities, types_of, warn_if_unused
 
 
 class Rows(NamedTuple):
@@ -37,7 +37,7 @@ class Rows(NamedTuple):
     positions: Indices = NO_VALUES
     damage: Sequence[Damage] = ()
     stored_bytes: int = 0
-    seen: Mapping[FeaturePath, Seen | None] = {}  # What a reader can tell with no batch.
+    evidence: Mapping[FeaturePath, Evidence | None] = {}  # What a reader knows with no batch.
     as_read: LazyBatch | None = None  # If the batch is not that: its cells were text, say.
     shapes: Sequence[tuple[Any, ...]] = ()  # Of JSON, in place of a batch.
     empty_rows: int = 0
@@ -48,10 +48,10 @@ class Table(Format):
         self, options: ReadOptions, selection: Selection, inputs: Sequence[File] = ()
     ) -> None:
         super().__init__(options, selection, inputs)
-        self.retyping = Retyping.of(selection.schema, self.spelling, options.date_format)
+        self.retyping = Retyping.of(selection.schema, self.number_format, options.date_format)
 
     @property
-    def spelling(self) -> Spelling | None:
+    def number_format(self) -> NumberFormat | None:
         """None for a format in which text is never a number."""
         return None
 
@@ -60,62 +60,68 @@ class Table(Format):
         """The piece, in parts of bounded size. There is at least one, if only an empty one."""
 
     @abstractmethod
-    def specimens(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
+    def rows_to_inspect(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
         """As much of the piece as it takes to see the types of the columns not yet decided."""
 
-    def see(self, column: Column, origins: Origins) -> Seen | None:
+    def inspect_column(self, column: Column, origins: Origins) -> Evidence | None:
         """Text that can never be a number has no say: beside numbers, it is a mix of kinds."""
         if isinstance(column.values, Strings):
             places = origins.take(column.value_rows())
-            return see_strings(column.values, places, self.options) if self.spelling else None
+            return (
+                inspect_strings(column.values, places, self.options) if self.number_format else None
+            )
         if column.kind not in NUMERIC:
             return None
         name = column.logical_type and column.logical_type.name
         # Where some files have dates and others timestamps, a date is its midnight.
         types = (DATE, TIMESTAMP) if name == "date" else (TIMESTAMP,) if name == "timestamp" else ()
-        return Seen(Rank[column.kind.name], types)
+        return Evidence(Rank[column.kind.name], types)
 
-    def look(self, pieces: Sequence[Piece]) -> Iterator[Look]:
+    def inspect(self, pieces: Sequence[Piece]) -> Iterator[Inspection]:
         declared = [*self.retyping.kinds, *self.retyping.switched_off]
         decided = {path[0] for path in declared if len(path) == 1}
         found: set[FeaturePath] = set()
         for piece in pieces:
-            for rows in self.specimens(piece, decided):
+            for rows in self.rows_to_inspect(piece, decided):
                 self._admit(rows, piece)
                 origins = Origins.within(piece.file.path, rows.positions, "row")
                 with _naming(piece):
-                    columns = self.look_at(rows, origins, decided)
-                columns |= rows.seen
+                    columns = self.inspect_rows(rows, origins, decided)
+                columns |= rows.evidence
                 found.update(columns)
                 if len(found) > self.selection.max_features:
                     raise too_many_features(self.selection.max_features, piece.file.path)
-                look = {path: seen for path, seen in columns.items() if seen}
-                decided |= {p[0] for p in look if len(p) == 1 and look[p].is_plainly_text}
-                if look:
-                    yield look
+                inspection = {path: evidence for path, evidence in columns.items() if evidence}
+                decided |= {
+                    p[0] for p in inspection if len(p) == 1 and inspection[p].is_plainly_text
+                }
+                if inspection:
+                    yield inspection
 
-    def look_at(
+    def inspect_rows(
         self, rows: Rows, origins: Origins, decided: Collection[str]
-    ) -> dict[FeaturePath, Seen | None]:
+    ) -> dict[FeaturePath, Evidence | None]:
         names = rows.batch.schema.names
         batch = rows.batch.select([i for i, name in enumerate(names) if name not in decided])
         columns = block_from_batch(batch, only=self.selection.only).columns
-        return {column.path: self.see(column, origins) for column in columns}
+        return {column.path: self.inspect_column(column, origins) for column in columns}
 
-    def settled(self, look: Look) -> Self:
+    def with_types(self, inspection: Inspection) -> Self:
         date_format, declared = self.options.date_format, self.retyping
-        undeclared = {path: seen for path, seen in look.items() if path not in declared.kinds}
-        voice_doubts(undeclared, date_format)
+        undeclared = {
+            path: evidence for path, evidence in inspection.items() if path not in declared.kinds
+        }
+        report_ambiguities(undeclared, date_format)
         types = types_of(undeclared, date_format)
-        if date_format and self.spelling and look and not declared.kinds:
+        if date_format and self.number_format and inspection and not declared.kinds:
             warn_if_unused(date_format, types.values())
-        settled = copy.copy(self)
-        settled.retyping = replace(
+        typed = copy.copy(self)
+        typed.retyping = replace(
             declared,
             kinds={**kinds_of(undeclared), **declared.kinds},
             typing=replace(declared.typing, types={**types, **declared.typing.types}),
         )
-        return settled
+        return typed
 
     def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         for piece in pieces:

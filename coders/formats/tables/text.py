@@ -72,7 +72,7 @@ class TextTable(Table):
     def parse(self, lines: Lines, layout: Layout) -> Iterator[Rows]:
         """In order. Each line is in one of them, as a row or as damage."""
 
-    def parse_to_look(
+    def parse_to_inspect(
         self, lines: Lines, layout: Layout, decided: Collection[str]
     ) -> Iterator[Rows]:
         return self.parse(lines, layout)
@@ -102,12 +102,12 @@ class TextTable(Table):
     def rows(self, piece: Piece) -> Iterator[Rows]:
         layout = self.layout(piece.file)
         for lines in self.lines_to_read(piece, layout):
-            yield from _with_news_of(lines, self.parse(lines, layout))
+            yield from _with_chunk_totals(lines, self.parse(lines, layout))
 
-    def specimens(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
+    def rows_to_inspect(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
         layout = self.layout(piece.file)
         for lines in self.lines(piece, layout):
-            yield from _with_news_of(lines, self.parse_to_look(lines, layout, decided))
+            yield from _with_chunk_totals(lines, self.parse_to_inspect(lines, layout, decided))
 
     def lines_to_read(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
         return self.lines(piece, layout)
@@ -154,11 +154,11 @@ class TextTable(Table):
             is_data[scan.rows_like(layout.header)] = False
         if self.options.empty_rows == "keep":
             is_data |= is_empty
-        are_doubted = self.options.empty_rows == "auto"
-        return np.flatnonzero(is_data), int(is_empty.sum()) if are_doubted else 0
+        are_reported = self.options.empty_rows == "auto"
+        return np.flatnonzero(is_data), int(is_empty.sum()) if are_reported else 0
 
 
-def _with_news_of(lines: Lines, parts: Iterator[Rows]) -> Iterator[Rows]:
+def _with_chunk_totals(lines: Lines, parts: Iterator[Rows]) -> Iterator[Rows]:
     """The last part carries the chunk's size, and any damage that ends the file."""
     last = next(parts, Rows())
     for part in parts:

@@ -61,9 +61,9 @@ def test_arrow_values_come_back_as_they_were(values):
         (LogicalType("time", "us", format="%I:%M %p"), {"1:30 PM": time(13, 30)}),
     ],
 )
-def test_text_and_numbers_are_read_by_their_type(logical_type, meanings):
-    values = logical_values(column_of(list(meanings), logical_type))
-    assert values.to_pylist() == list(meanings.values())
+def test_text_and_numbers_are_read_by_their_type(logical_type, typed_values):
+    values = logical_values(column_of(list(typed_values), logical_type))
+    assert values.to_pylist() == list(typed_values.values())
 
 
 @pytest.mark.parametrize(

@@ -17,16 +17,16 @@ from .....kernels.rows import BACKSLASHED, RUNAWAY
 from ....arrow.sparse import is_wanted
 from ....columns import Column, Indices, Strings
 from ....lazy import LazyBatch
-from ....logical.spelling import Spelling
+from ....logical.number_format import NumberFormat
 from ....records import Origins
 from ...foreign import foreign_file
-from ...format import Look, Piece
-from ..cell_types import see_cells
-from ..looks import Seen
+from ...format import Inspection, Piece
+from ..cell_types import inspect_cells
+from ..evidence import Evidence
 from ..table import Rows
 from ..text import Layout, Lines, TextTable, escape_advice
+from .ambiguities import Headers, with_warnings
 from .cells import Cells
-from .doubts import Headers, with_doubts
 from .header import find_layout
 
 # In a column of text these may well be values: NA is Namibia.
@@ -45,33 +45,35 @@ class Csv(TextTable):
         return is_text and not foreign_file(head)
 
     @property
-    def spelling(self) -> Spelling:
+    def number_format(self) -> NumberFormat:
         options = self.options
         markers = USUAL_MARKERS if options.missing_values is None else options.missing_values
-        return Spelling(options.decimal.replace("auto", "."), options.thousands, ("", *markers))
+        return NumberFormat(options.decimal.replace("auto", "."), options.thousands, ("", *markers))
 
     def layout(self, file: File) -> Layout:
         return find_layout(file.path, next(self.chunks(Piece(file))), self.options)
 
-    def look(self, pieces: Sequence[Piece]) -> Iterator[Look]:
-        yield from super().look(pieces)
+    def inspect(self, pieces: Sequence[Piece]) -> Iterator[Inspection]:
+        yield from super().inspect(pieces)
         for piece in pieces:
             if piece.start == 0 and (names := tuple(filter(None, self.layout(piece.file).names))):
                 yield {ROOT: Headers({tuple(sorted(names)): piece.file.path})}
 
-    def settled(self, look: Look) -> Self:
-        if ROOT in look:
-            look[ROOT].warn_if_unlike()
-        return super().settled({path: seen for path, seen in look.items() if path != ROOT})
+    def with_types(self, inspection: Inspection) -> Self:
+        if ROOT in inspection:
+            inspection[ROOT].warn_if_unlike()
+        return super().with_types(
+            {path: evidence for path, evidence in inspection.items() if path != ROOT}
+        )
 
-    def specimens(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
+    def rows_to_inspect(self, piece: Piece, decided: Collection[str]) -> Iterator[Rows]:
         if any((name,) not in self.retyping.kinds for name in self.layout(piece.file).names):
-            yield from super().specimens(piece, decided)
+            yield from super().rows_to_inspect(piece, decided)
 
     def lines_to_read(self, piece: Piece, layout: Layout) -> Iterator[Lines]:
-        return with_doubts(self.lines(piece, layout), layout, self)
+        return with_warnings(self.lines(piece, layout), layout, self)
 
-    def parse_to_look(
+    def parse_to_inspect(
         self, lines: Lines, layout: Layout, decided: Collection[str]
     ) -> Iterator[Rows]:
         cells, (sound, damage) = self._cells(lines, layout), self._sound_lines(lines, layout)
@@ -82,10 +84,10 @@ class Csv(TextTable):
             if name not in decided and is_wanted(FeaturePath([name]), self.selection.only)
         }
         # With a date format, digits such as 20240131 need a closer look.
-        numbers = cells.see_numbers(rows, () if self.options.date_format else columns)
+        numbers = cells.inspect_numbers(rows, () if self.options.date_format else columns)
         batch = cells.as_text({c: name for c, name in columns.items() if c not in numbers}, rows)
-        seen = {FeaturePath([columns[column]]): found for column, found in numbers.items()}
-        yield Rows(batch, lines.first.position + sound, damage, seen=seen)
+        evidence = {FeaturePath([columns[column]]): found for column, found in numbers.items()}
+        yield Rows(batch, lines.first.position + sound, damage, evidence=evidence)
 
     def parse(self, lines: Lines, layout: Layout) -> Iterator[Rows]:
         cells, (sound, damage) = self._cells(lines, layout), self._sound_lines(lines, layout)
@@ -104,13 +106,15 @@ class Csv(TextTable):
         as_read = LazyBatch(partial(cells.as_text, columns), rows)
         yield Rows(batch, lines.first.position + sound, damage, as_read=as_read)
 
-    def see(self, column: Column, origins: Origins) -> Seen | None:
+    def inspect_column(self, column: Column, origins: Origins) -> Evidence | None:
         assert isinstance(column.values, Strings)
-        return see_cells(column.values, origins.take(column.rows), self.spelling, self.options)
+        return inspect_cells(
+            column.values, origins.take(column.rows), self.number_format, self.options
+        )
 
     def _cells(self, lines: Lines, layout: Layout) -> Cells:
         absent = self.options.missing_values or ()
-        return Cells(lines.scan, self.spelling, absent, layout.is_spaced)
+        return Cells(lines.scan, self.number_format, absent, layout.is_spaced)
 
     def _sound_lines(self, lines: Lines, layout: Layout) -> tuple[Indices, list[Damage]]:
         widths, states = lines.scan.widths[lines.kept], lines.scan.states[lines.kept]

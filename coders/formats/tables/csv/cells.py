@@ -10,20 +10,20 @@ from .....core.kinds import Kind
 from .....kernels.cells import REAL, TEXT
 from .....kernels.rows import Scan
 from ....columns import Indices, Strings, arrow_array
-from ....logical.spelling import Spelling
-from ..looks import Rank, Seen
+from ....logical.number_format import NumberFormat
+from ..evidence import Evidence, Rank
 
 
 @dataclass
 class Cells:
     scan: Scan
-    spelling: Spelling
+    number_format: NumberFormat
     absent: Sequence[str]  # What is missing in a column of any kind, beside an empty cell.
     is_spaced: bool
 
     def __post_init__(self) -> None:
         self._absent = Strings.of([marker.encode() for marker in self.absent])
-        self._missing = Strings.of([marker.encode() for marker in self.spelling.missing])
+        self._missing = Strings.of([marker.encode() for marker in self.number_format.missing])
 
     def as_text(self, columns: Mapping[int, str], rows: Indices) -> pa.RecordBatch:
         arrays = [self.texts(rows, column) for column in columns]
@@ -40,12 +40,14 @@ class Cells:
                 arrays[column] = arrow_array(numbers, None if is_full else has_value[index])
         return arrays
 
-    def see_numbers(self, rows: Indices, columns: Iterable[int]) -> dict[int, Seen | None]:
-        """The same columns, of either kind. Nothing is seen of one whose cells are all missing."""
+    def inspect_numbers(self, rows: Indices, columns: Iterable[int]) -> dict[int, Evidence | None]:
+        """The same columns, of either kind. One whose cells are all missing gives None."""
         kinds = dict.fromkeys(columns, Kind.FLOAT)
         forms, counts, _, _ = self._numbers(rows, kinds, keeps=False)
         return {
-            column: Seen(Rank.FLOAT if form == REAL else Rank.INT, surplus=count) if count else None
+            column: Evidence(Rank.FLOAT if form == REAL else Rank.INT, excess_numbers=count)
+            if count
+            else None
             for column, form, count in zip(kinds, forms.tolist(), counts.tolist(), strict=True)
             if form < TEXT
         }
@@ -55,9 +57,9 @@ class Cells:
     ) -> tuple[np.ndarray, ...]:
         columns = np.array(list(kinds), np.int64)
         are_reals = np.array([kind == Kind.FLOAT for kind in kinds.values()], np.uint8)
-        point, thousands = self.spelling.point, self.spelling.thousands
-        spelling = ord(point), ord(thousands) if thousands else -1, self._absent, self._missing
-        found = self.scan.numbers(rows, columns, are_reals, spelling, keeps)
+        point, thousands = self.number_format.point, self.number_format.thousands
+        number_format = ord(point), ord(thousands) if thousands else -1, self._absent, self._missing
+        found = self.scan.numbers(rows, columns, are_reals, number_format, keeps)
         if self.is_spaced and self.absent:  # A marker such as -1 is known only once it is trimmed.
             found[0].fill(TEXT)
         return found

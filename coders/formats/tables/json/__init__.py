@@ -20,9 +20,9 @@ from ....arrow.retyping import RetypedBlock
 from ....arrow.sparse import is_wanted
 from ....columns import Indices
 from ....lazy import LazyBatch
-from ....logical.spelling import Spelling
+from ....logical.number_format import NumberFormat
 from ....records import Origins, Records
-from ..looks import Rank, Seen
+from ..evidence import Evidence, Rank
 from ..table import Rows
 from ..text import Layout, Lines, TextTable
 from .shapes import Shape, batch_of, columns_of, paths_of
@@ -42,8 +42,8 @@ class JsonLines(TextTable):
         return bool(_START.match(head.replace(b"\0", b"")))  # In UTF-16 too.
 
     @property
-    def spelling(self) -> Spelling:
-        return Spelling()
+    def number_format(self) -> NumberFormat:
+        return NumberFormat()
 
     def parse(self, lines: Lines, layout: Layout) -> Iterator[Rows]:
         texts = Records(np.frombuffer(lines.scan.text, np.uint8), lines.starts, lines.ends)
@@ -55,7 +55,7 @@ class JsonLines(TextTable):
             count, faults, shapes = objects.parse(some, self.selection.max_features, _MOST_CELLS)
             if faults:
                 causes = {int(todo[index]): fault for index, fault in faults}
-                texts, refused = self._mended(texts, causes, rewritten)
+                texts, refused = self._rewrite_unusual(texts, causes, rewritten)
                 damage += [Damage(lines.location(line), why) for line, why in refused.items()]
                 todo = np.setdiff1d(todo, list(refused))
                 continue
@@ -68,25 +68,25 @@ class JsonLines(TextTable):
         if damage:
             yield Rows(damage=sorted(damage))
 
-    def look_at(
+    def inspect_rows(
         self, rows: Rows, origins: Origins, decided: Collection[str]
-    ) -> dict[FeaturePath, Seen | None]:
+    ) -> dict[FeaturePath, Evidence | None]:
         shapes = list(map(Shape._make, rows.shapes))
         paths = paths_of(shapes)
         wanted = [path[0] not in decided and is_wanted(path, self.selection.only) for path in paths]
-        look: dict[FeaturePath, Seen | None] = {}
+        inspection: dict[FeaturePath, Evidence | None] = {}
 
-        def note(path: FeaturePath, seen: Seen | None) -> None:
-            earlier = look.get(path)
-            look[path] = earlier | seen if earlier and seen else earlier or seen
+        def note(path: FeaturePath, evidence: Evidence | None) -> None:
+            earlier = inspection.get(path)
+            inspection[path] = earlier | evidence if earlier and evidence else earlier or evidence
 
         for number, (shape, path) in enumerate(zip(shapes, paths, strict=True)):
             if wanted[number] and shape.holds != objects.OBJECTS:
                 wanted[number] = bool(shape.forms_seen & objects.STRING)
-                note(path, None if wanted[number] else _see_numbers(shape.forms_seen))
+                note(path, None if wanted[number] else _inspect_numbers(shape.forms_seen))
         for column in columns_of(shapes, wanted):
-            note(column.path, self.see(column, origins))
-        return look
+            note(column.path, self.inspect_column(column, origins))
+        return inspection
 
     def block(self, rows: Rows, origins: Origins) -> RetypedBlock:
         if rows.as_read is None:
@@ -105,11 +105,11 @@ class JsonLines(TextTable):
             count, columns, source, origins, passed_over=passed_over, as_read=rows.as_read
         )
 
-    def _mended(
+    def _rewrite_unusual(
         self, texts: Records, faults: dict[int, int], rewritten: set[int]
     ) -> tuple[Records, dict[int, str]]:
         """The texts with the unusual lines written again, once; and why the others are refused."""
-        refused, mended = {}, {}
+        refused, new_texts = {}, {}
         faulty = texts.take(np.array(list(faults))).tolist()
         for (line, fault), text in zip(faults.items(), faulty, strict=True):
             if fault == objects.TOO_DEEP:
@@ -123,14 +123,14 @@ class JsonLines(TextTable):
                 refused[line] = "the object has a list that mixes values, lists and objects"
             else:
                 try:
-                    mended[line] = _in_usual_form(text)
+                    new_texts[line] = _in_usual_form(text)
                 except ValueError as error:
                     refused[line] = f"{_EXPECTED}, but {error}"
-        if mended:
-            rewritten.update(mended)
+        if new_texts:
+            rewritten.update(new_texts)
             sources = np.arange(len(texts))
-            sources[list(mended)] = len(texts) + np.arange(len(mended))
-            texts = Records.concat([texts, Records.of(mended.values())]).take(sources)
+            sources[list(new_texts)] = len(texts) + np.arange(len(new_texts))
+            texts = Records.concat([texts, Records.of(new_texts.values())]).take(sources)
         return texts, refused
 
 
@@ -147,12 +147,12 @@ def _in_usual_form(line: bytes) -> bytes:
     return json.dumps(value).encode()
 
 
-def _see_numbers(forms: int) -> Seen | None:
+def _inspect_numbers(forms: int) -> Evidence | None:
     if forms & objects.REAL:
-        return Seen(Rank.FLOAT)
+        return Evidence(Rank.FLOAT)
     if forms & objects.LONG:
-        return Seen(Rank.LONG_ID)
-    return Seen(Rank.INT) if forms else None
+        return Evidence(Rank.LONG_ID)
+    return Evidence(Rank.INT) if forms else None
 
 
 def _batch(texts: Records, rows: Indices) -> pa.RecordBatch:

@@ -24,7 +24,7 @@ class Numbers(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spelling:
+class NumberFormat:
     """How a text format writes numbers, and what it writes in place of one."""
 
     point: str = "."

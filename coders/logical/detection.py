@@ -1,4 +1,4 @@
-"""Telling the logical type of text from the text itself."""
+"""Detecting the logical type of text from the text itself."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,7 @@ _CLOCK_END = re.compile(
 )
 
 
-def fitting_types(texts: Strings, date_format: str | None = None) -> tuple[LogicalType, ...]:
+def candidate_types(texts: Strings, date_format: str | None = None) -> tuple[LogicalType, ...]:
     """The types that all the texts can be of. The user's format, if it fits, is the only one."""
     if not len(texts):
         return ()
@@ -56,7 +56,7 @@ def fitting_types(texts: Strings, date_format: str | None = None) -> tuple[Logic
     return tuple(_in_formats(texts, first, [*_SURE_DATES, *_SWAPPABLE_DATES, *_SHORT_DATES]))
 
 
-def only_reading(types: Sequence[LogicalType], date_format: str | None) -> LogicalType | None:
+def unambiguous_type(types: Sequence[LogicalType], date_format: str | None) -> LogicalType | None:
     """The type of a column, given those that fit all of it. None if that would be a guess."""
     if not types:
         return None
@@ -67,9 +67,9 @@ def only_reading(types: Sequence[LogicalType], date_format: str | None) -> Logic
     return types[0]
 
 
-def evident_type(texts: Strings, date_format: str | None) -> LogicalType | None:
+def detect_type(texts: Strings, date_format: str | None) -> LogicalType | None:
     """The type of some of a column's texts, if the rest could not show that they mean another."""
-    found = only_reading(fitting_types(texts, date_format), date_format)
+    found = unambiguous_type(candidate_types(texts, date_format), date_format)
     if found and found.format.startswith(_SWAPPABLE_DATES) and not _is_given(found, date_format):
         return None
     return found

@@ -47,18 +47,18 @@ def _listed(names: set[str]) -> str:
     return listing(map(repr, sorted(names)))
 
 
-def with_doubts(chunks: Iterable[Lines], layout: Layout, reader: Format) -> Iterator[Lines]:
+def with_warnings(chunks: Iterable[Lines], layout: Layout, reader: Format) -> Iterator[Lines]:
     """The same lines, with at most one warning of each sort."""
-    doubts_quotes = reader.options.quote == "auto"
-    doubts_empty_rows = reader.selection.schema is None  # Under a schema they are a finding.
+    warns_of_quotes = reader.options.quote == "auto"
+    warns_of_empty_rows = reader.selection.schema is None  # Under a schema they are a finding.
     for lines in chunks:
-        if doubts_quotes and (doubt := _stray_quotes(lines, layout)):
-            warnings.warn(doubt, stacklevel=1)
-            doubts_quotes = False
-        if doubts_empty_rows and lines.empty_rows:
-            doubt = f"{lines.first.file}: rows that have only delimiters are not read"
-            warnings.warn(f"{doubt}. {EMPTY_ROW_ADVICE}", stacklevel=1)
-            doubts_empty_rows = False
+        if warns_of_quotes and (message := _stray_quotes(lines, layout)):
+            warnings.warn(message, stacklevel=1)
+            warns_of_quotes = False
+        if warns_of_empty_rows and lines.empty_rows:
+            message = f"{lines.first.file}: rows that have only delimiters are not read"
+            warnings.warn(f"{message}. {EMPTY_ROW_ADVICE}", stacklevel=1)
+            warns_of_empty_rows = False
         yield lines
 
 

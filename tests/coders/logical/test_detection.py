@@ -30,7 +30,7 @@ TABLE = {
 }
 
 
-def meanings(blocks):
+def typed_values(blocks):
     found = {}
     for column in (column for block in blocks for column in block.columns):
         found.setdefault(column.path[-1], []).extend(logical_values(column).to_pylist())
@@ -62,7 +62,9 @@ def test_a_table_means_the_same_in_every_form(tmp_path, form):
         data.write_text("".join(json.dumps(row, default=spelt) + "\n" for row in rows))
     else:
         data = frame if form == "frame" else frame.map(str, na_action="ignore")
-    assert meanings(read(data)) == {n: [v for v in c if v is not None] for n, c in TABLE.items()}
+    assert typed_values(read(data)) == {
+        n: [v for v in c if v is not None] for n, c in TABLE.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -81,17 +83,17 @@ def test_a_table_means_the_same_in_every_form(tmp_path, form):
     ],
 )
 def test_the_whole_input_decides_what_text_means(csv, cell, last, meaning):
-    assert meanings(read(csv(*[cell] * 20, last)))["x"][:20] == [meaning] * 20
+    assert typed_values(read(csv(*[cell] * 20, last)))["x"][:20] == [meaning] * 20
 
 
 @pytest.mark.parametrize("cell", ["03/04/2024", "03-04-2024 10:00", "25/12/24"])
 def test_a_date_is_never_guessed(csv, cell):
     with pytest.warns(UserWarning, match="row 0: 'x' is read as text.*--date-format '%d"):
-        assert meanings(read(csv(cell))) == {"x": [cell.encode()]}
+        assert typed_values(read(csv(cell))) == {"x": [cell.encode()]}
 
 
 def test_a_block_alone_does_not_tell_days_from_months():
-    assert meanings(read(pa.table({"x": ["13/04/2024"]}))) == {"x": [b"13/04/2024"]}
+    assert typed_values(read(pa.table({"x": ["13/04/2024"]}))) == {"x": [b"13/04/2024"]}
 
 
 @pytest.mark.parametrize(
@@ -105,10 +107,10 @@ def test_a_block_alone_does_not_tell_days_from_months():
 )
 def test_the_user_or_the_schema_can_say_the_format(csv, cell, date_format, meaning):
     [block] = read(csv(cell), date_format=date_format)
-    assert meanings([block]) == {"x": [meaning]}
+    assert typed_values([block]) == {"x": [meaning]}
     schema = typed(x="BYTES")
     schema.feature[0].time_domain.string_format = block.columns[0].logical_type.format
-    assert meanings(read(csv(cell), schema)) == {"x": [meaning]}
+    assert typed_values(read(csv(cell), schema)) == {"x": [meaning]}
 
 
 def test_a_date_format_that_is_of_no_use_is_named(csv):
@@ -167,7 +169,7 @@ def test_far_times_never_wrap(tmp_path):
     pq.write_table(
         pa.table({"x": far}), path, use_deprecated_int96_timestamps=True, store_schema=False
     )
-    assert meanings(read(path)) == {"x": far}
+    assert typed_values(read(path)) == {"x": far}
     with pytest.raises(DataError, match="column 'x' of type timestamp"):
         read(pa.table({"x": pa.array([2**60], pa.timestamp("s"))}))
 
@@ -175,7 +177,7 @@ def test_far_times_never_wrap(tmp_path):
 def test_files_of_dates_and_of_timestamps_come_to_one_unit(tmp_path):
     pq.write_table(pa.table({"x": [date(2013, 1, 1)]}), tmp_path / "a.parquet")
     pq.write_table(pa.table({"x": [datetime(2013, 1, 2, 10)]}), tmp_path / "b.parquet")
-    assert meanings(read(tmp_path)) == {"x": [datetime(2013, 1, 1), datetime(2013, 1, 2, 10)]}
+    assert typed_values(read(tmp_path)) == {"x": [datetime(2013, 1, 1), datetime(2013, 1, 2, 10)]}
 
 
 def test_a_schema_judges_the_mixed_cells_of_a_frame():

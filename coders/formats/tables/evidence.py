@@ -12,10 +12,10 @@ from ....core.locations import Location
 from ....core.logical_types import LogicalType
 from ....core.paths import FeaturePath
 from ....core.wording import cut, listing, show
-from ...logical.telling import only_reading
+from ...logical.detection import unambiguous_type
 
 # With no more distinct texts than this among its numbers, a column was hardly meant as text.
-MOST_STRAYS = 3
+MOST_WORDS = 3
 
 
 class Rank(IntEnum):
@@ -39,27 +39,27 @@ class Cell(NamedTuple):
         return cut(show(self.text), 40)
 
 
-class Seen(NamedTuple):
+class Evidence(NamedTuple):
     """What some of a column shows. `|` gives what two parts show together."""
 
     rank: Rank
     types: tuple[LogicalType, ...] = ()  # Those that every value can be of, the nearest first.
     example: Cell | None = None  # The first cell that is no plain number.
-    has_words: bool = False  # Whether a cell is no number in any form.
+    has_text: bool = False  # Whether a cell is no number in any form.
     has_codes: bool = False  # Whether a cell is text though it could be read as a number.
-    surplus: int = 0  # The cells that are numbers, less those that are not.
-    strays: Mapping[bytes, Location] = {}  # The first few words, and where each first is.
+    excess_numbers: int = 0  # The cells that are numbers, less those that are not.
+    words: Mapping[bytes, Location] = {}  # The first few words, and where each first is.
 
-    def __or__(self, other: "Seen") -> "Seen":
-        firsts = sorted([*self.strays.items(), *other.strays.items()], reverse=True)
-        return Seen(
+    def __or__(self, other: "Evidence") -> "Evidence":
+        firsts = sorted([*self.words.items(), *other.words.items()], reverse=True)
+        return Evidence(
             max(self.rank, other.rank),
             tuple(logical_type for logical_type in self.types if logical_type in other.types),
             min(filter(None, (self.example, other.example)), default=None),
-            self.has_words or other.has_words,
+            self.has_text or other.has_text,
             self.has_codes or other.has_codes,
-            self.surplus + other.surplus,
-            dict(sorted(dict(firsts).items())[: MOST_STRAYS + 1]),
+            self.excess_numbers + other.excess_numbers,
+            dict(sorted(dict(firsts).items())[: MOST_WORDS + 1]),
         )
 
     @property
@@ -72,49 +72,51 @@ class Seen(NamedTuple):
     @property
     def is_plainly_text(self) -> bool:
         """Whether no other cell could change how the column is read, or what is said of it."""
-        return not self.types and (self.has_codes or len(self.strays) > MOST_STRAYS)
+        return not self.types and (self.has_codes or len(self.words) > MOST_WORDS)
 
 
-def kinds_of(columns: Mapping[FeaturePath, Seen]) -> dict[FeaturePath, Kind]:
-    return {path: seen.kind for path, seen in sorted(columns.items())}
+def kinds_of(columns: Mapping[FeaturePath, Evidence]) -> dict[FeaturePath, Kind]:
+    return {path: evidence.kind for path, evidence in sorted(columns.items())}
 
 
 def types_of(
-    columns: Mapping[FeaturePath, Seen], date_format: str | None
+    columns: Mapping[FeaturePath, Evidence], date_format: str | None
 ) -> dict[FeaturePath, LogicalType | None]:
-    return {path: only_reading(seen.types, date_format) for path, seen in columns.items()}
+    return {
+        path: unambiguous_type(evidence.types, date_format) for path, evidence in columns.items()
+    }
 
 
-def voice_doubts(columns: Mapping[FeaturePath, Seen], date_format: str | None) -> None:
+def report_ambiguities(columns: Mapping[FeaturePath, Evidence], date_format: str | None) -> None:
     """Ask what numbers with commas mean, and warn of numbers and dates that are read as text."""
-    spoilt: dict[Location, list[str]] = defaultdict(list)
-    for path, seen in sorted(columns.items()):
-        if seen.example is None or seen.is_plainly_text:
+    causes_by_row: dict[Location, list[str]] = defaultdict(list)
+    for path, evidence in sorted(columns.items()):
+        if evidence.example is None or evidence.is_plainly_text:
             continue
-        name, example = repr(str(path)), seen.example
-        if seen.rank == Rank.UNCLEAR:
+        name, example = repr(str(path)), evidence.example
+        if evidence.rank == Rank.UNCLEAR:
             raise DataError(
                 f"{example.where}: {name} has numbers such as {example}; give --decimal , or "
                 "--thousands , to say what the comma means (1.234,5 takes --decimal , "
                 "--thousands .), or --decimal . to keep them as text"
             )
-        if seen.types:
-            if not only_reading(seen.types, date_format):
-                formats = " or ".join(repr(each.format) for each in seen.types)
+        if evidence.types:
+            if not unambiguous_type(evidence.types, date_format):
+                formats = " or ".join(repr(each.format) for each in evidence.types)
                 _warn(
                     f"{example.where}: {name} is read as text, since dates such as {example} can "
                     f"be read in more than one way. Say which with --date-format {formats}"
                 )
-        elif not seen.has_words:
+        elif not evidence.has_text:
             _warn(
                 f"{example.where}: {name} is read as text, since its numbers are written as "
                 f"{example}. Name what groups their digits with --thousands, or save them with "
                 "no units, currencies or brackets, and with - in front"
             )
-        elif seen.strays and seen.surplus > 0:
-            stray = min(Cell(where, text) for text, where in seen.strays.items())
-            spoilt[stray.where].append(f"{stray} in {name}")
-    for where, causes in sorted(spoilt.items()):
+        elif evidence.words and evidence.excess_numbers > 0:
+            word = min(Cell(where, text) for text, where in evidence.words.items())
+            causes_by_row[word.where].append(f"{word} in {name}")
+    for where, causes in sorted(causes_by_row.items()):
         _warn(
             f"{where}: a column of numbers is read as text because of {listing(causes)}. Remove a "
             "row of totals or units, name marks for no value with --missing-values, or give a "
