@@ -20,6 +20,7 @@ from ..coders.columns import Indices
 from ..core import files
 from ..core.errors import DataError, did_you_mean
 from ..core.options import HistoryOptions, ValidationOptions
+from ..core.options.fields import as_flags
 from ..core.parcels import Spilled, spill, unpack
 from ..core.paths import FeaturePath
 from ..core.periods import Period
@@ -87,7 +88,7 @@ class Learning:
 
     run: Run  # Its output is the history.
     options: HistoryOptions
-    feature: str  # That which gives the time.
+    by: Partitioning
     period: Period | None  # If one was asked for.
 
     def measure(self, key: Key, state: State) -> _Outcome:
@@ -115,6 +116,12 @@ class Learning:
         return from_json(files.read(self._backtest_path), Backtest)
 
     @property
+    def daily_flags(self) -> list[str]:
+        """What `validate` needs to take a later partition of the same data."""
+        at = [] if isinstance(self.by, ByFolder) else ["--at", "TIME"]
+        return [*at, *as_flags(self.run.reading)]
+
+    @property
     def _backtest_path(self) -> str:
         return files.join(self.run.output, BACKTESTS, f"{self.run.id}.json")
 
@@ -131,8 +138,9 @@ class Learning:
             else:
                 unplaced = value
         if not measured:
-            hint = did_you_mean(self.feature, {".".join(p) for p in features} - {self.feature})
-            raise DataError(f"no record has a time in {self.feature or 'its folders'!r}{hint}")
+            name = self.by.feature
+            hint = did_you_mean(name, {".".join(path) for path in features} - {name})
+            raise DataError(f"no record has a time in {name or 'its folders'!r}{hint}")
         starts = sorted(measured)
         store.prepare(starts)
         reach = farthest(store.timeline.period_of(starts))

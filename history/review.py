@@ -10,6 +10,7 @@ from ..core.periods import Period
 from ..reports.hiding import hidden_finding, require_known
 from ..reports.html.history import HistoryPage
 from ..reports.partitions import ListedPartition
+from .limits import Limits
 from .partition import Partition
 from .store import Store
 from .trends import trends_of, worth_drawing
@@ -70,6 +71,7 @@ def listed_partition(partition: Partition, store: Store, privacy: Privacy) -> Li
         partition.status,
         partition.records,
         partition.passed,
+        partition.limits != Limits(),
         [hidden_finding(finding, privacy) for finding in partition.findings],
         store.folder_of(partition.start),
     )

@@ -1,7 +1,7 @@
 """The trends of a history's metrics, for its page and for the report of one partition."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from .partition import Partition
 from .timeline import Timeline
 
 _MOST_KEYS = 4  # Of one metric of one feature, such as the shares of its categories.
+_RECENT = 8
 
 
 def trends_of(series: list[Series], partitions: Sequence[Partition], timeline: Timeline) -> Trends:
@@ -34,28 +35,34 @@ def trends_of(series: list[Series], partitions: Sequence[Partition], timeline: T
 
 
 def worth_drawing(partitions: Sequence[Partition]) -> list[Series]:
-    """Those behind a finding, and the main ones of the latest partition that was learnt.
+    """Those behind a finding, and the main ones of the latest partitions that were learnt.
 
     Features that have had findings come first, after the data as a whole.
     """
     at_fault = Counter(series for partition in partitions for series in partition.series_at_fault)
-    latest = [partition for partition in partitions if partition.is_learnt][-1:] or partitions[-1:]
-    values = latest[0].metrics.values() if latest else {}
-    chosen, keys = set(at_fault), Counter[Series]()
-    for series in sorted(values, key=values.__getitem__, reverse=True):
-        keys[series._replace(key="")] += 1
-        if keys[series._replace(key="")] <= _MOST_KEYS:
-            chosen.add(series)
-    troubled, places = (
-        {series.path for series in at_fault},
-        {name: n for n, name in enumerate(METRICS)},
-    )
+    learnt = [partition for partition in partitions if partition.is_learnt] or partitions
+    troubled = {series.path for series in at_fault}
+    places = {name: place for place, name in enumerate(METRICS)}
 
     def order(series: Series) -> tuple:
         feature = series.path != ROOT, series.path not in troubled, series.path
         return *feature, series.metric != "count", -at_fault[series], places[series.metric], series
 
+    chosen = {*at_fault, *_main_series(learnt[-_RECENT:])}
     return sorted((series for series in chosen if series.metric in METRICS), key=order)
+
+
+def _main_series(recent: Sequence[Partition]) -> Iterator[Series]:
+    """A key must be in them all: one that is listed only now and then would seem to come and go."""
+    *earlier, latest = [partition.metrics.values() for partition in recent] or [{}]
+    drawn = Counter[Series]()
+    for series in sorted(latest, key=latest.__getitem__, reverse=True):
+        is_lasting = not series.key or all(series in values for values in earlier)
+        # The share missing says what a feature's count would.
+        if is_lasting and (series.metric != "count" or series.path == ROOT):
+            drawn[metric := series._replace(key="")] += 1
+            if drawn[metric] <= _MOST_KEYS:
+                yield series
 
 
 def _unit(series: Series, logical_type: LogicalType | None) -> tuple[Unit, float]:

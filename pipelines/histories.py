@@ -91,7 +91,7 @@ def plan_learning(run: Run, options: HistoryOptions, by: str | None) -> tuple[Jo
         period = period or "month"
     store = _open_store(options, run.inputs, period)
     partitioning = _partitioning(feature, store, run.inputs)
-    learning, starts = Learning(run, options, feature, period), store.starts()
+    learning, starts = Learning(run, options, partitioning, period), store.starts()
     types = Gate.at(store, starts[-1]).types if starts else None
     job = profiling_job(run, partial(_measure, learning), types=types, by=partitioning)
     return replace(job, conclude=dict, afterwards=learning.stages()), learning

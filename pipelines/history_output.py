@@ -21,7 +21,8 @@ _CONSEQUENCES = {
 }
 
 
-def show_backtest(backtest: Backtest, history: str, display: Display) -> None:
+def show_backtest(backtest: Backtest, history: str, flags: list[str], display: Display) -> None:
+    """`flags` are those that `validate` will need for the next partition."""
     if display.junit:
         from ..reports.junit import junit_xml
 
@@ -30,10 +31,10 @@ def show_backtest(backtest: Backtest, history: str, display: Display) -> None:
             for each in backtest.partitions
         ]
         files.write(display.junit, junit_xml(suites, strict=False))
-    _show(backtest, _backtest_lines(backtest, history), display)
+    _show(backtest, _backtest_lines(backtest, history, flags), display)
 
 
-def _backtest_lines(backtest: Backtest, history: str) -> Iterator[Line]:
+def _backtest_lines(backtest: Backtest, history: str, flags: list[str]) -> Iterator[Line]:
     records = sum(each.records or 0 for each in backtest.partitions)
     span = span_line(backtest.partitions, backtest.period)
     yield ["Learnt ", *span, f", with {count(records, 'record')}."]
@@ -49,7 +50,7 @@ def _backtest_lines(backtest: Backtest, history: str) -> Iterator[Line]:
         yield ["They are stored as good. To learn nothing from one that was not:"]
         yield command_line("history", history, "--reject", failed[-1].at)
     yield [f"Next, judge each new {backtest.period}:"]
-    yield command_line("validate", "DATA", "--history", history)
+    yield command_line("validate", "DATA", "--history", history, *flags)
 
 
 def show_decision(at: str, status: str) -> None:

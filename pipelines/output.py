@@ -129,9 +129,9 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
         yield ["For data that comes day by day, learn limits from its past instead:"]
         yield command_line("learn", "DATA", "--history", "DIR", *manifest.read_flags)
         return
-    if outcome.is_new and manifest.partition and manifest.verdict == "failed":
+    if outcome.is_new and manifest.accepting:
         yield ["If the data is right, accept it, so that the history learns from it:"]
-        yield command_line(*manifest.partition.accepting)
+        yield command_line(*manifest.accepting)
     failures = outcome.result.failures
     # `schema update` has no baseline, so it cannot mend what is found by comparing.
     if any(finding.change and not finding.baseline for finding in failures):

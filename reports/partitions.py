@@ -16,6 +16,7 @@ class ListedPartition(Struct):
     status: str  # One of a stored partition's, or "missing".
     records: int | None = None
     passed: bool | None = None  # A partition that was learnt is good even if it did not.
+    had_limits: bool | None = None  # The first few of a history have too little before them.
     findings: list[Finding] = field(default_factory=list)  # The most severe, the worst first.
     folder: str | None = None
 

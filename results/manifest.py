@@ -37,15 +37,12 @@ class PlaceInHistory(Struct):
 
     @property
     def description(self) -> str:
+        if not self.compared_with:  # A slip in the folder's name would start a new history.
+            return f"{self.at}, with nothing in {self.history} to compare it with"
         text = f"{self.at}, against {count(self.compared_with, f'earlier {self.period}')}"
         if self.missing_before:
             return f"{text}; no data for {count(self.missing_before, self.period)} before it"
         return text
-
-    @property
-    def accepting(self) -> list[str]:
-        """The words of the command that accepts it."""
-        return ["history", self.history, "--accept", self.at]
 
 
 class Manifest(Struct, kw_only=True):
@@ -68,6 +65,14 @@ class Manifest(Struct, kw_only=True):
     files: dict[str, str] = field(default_factory=dict)  # Hashes, by name.
     schemas: list[str] = field(default_factory=list)  # No hashes: people edit these in place.
     shards: dict[str, int] = field(default_factory=dict)  # Records, by name.
+
+    @property
+    def accepting(self) -> list[str]:
+        """The words of the command by which a history accepts the data, if it has refused that."""
+        is_refused = self.command == "validate" and self.verdict == "failed" and self.records
+        if self.partition and is_refused:
+            return ["history", self.partition.history, "--accept", self.partition.at]
+        return []
 
     def quarantined(self, folder: str) -> int:
         return sum(n for name, n in self.shards.items() if name.startswith(f"{folder}/"))

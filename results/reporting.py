@@ -59,11 +59,11 @@ def shared_files(
 ) -> dict[str, bytes]:
     """By name, with what the manifest says to hide left out."""
     privacy = Privacy(hide_values=manifest.hide_values)
-    facts, place = {}, manifest.partition
+    facts = {}
     if manifest.input_files:
         facts["Read"] = f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"
-    if place:
-        facts["Partition"] = place.description
+    if manifest.partition:
+        facts["Partition"] = manifest.partition.description
     if manifest.unsampled_records:
         facts["Left out by sampling"] = count(manifest.unsampled_records, "record")
     report = Report(
@@ -80,7 +80,7 @@ def shared_files(
         read_flags=manifest.read_flags,
         facts=facts,
         trends=inputs.trends,
-        accepting=place.accepting if place and manifest.verdict == "failed" else (),
+        accepting=manifest.accepting,
     )
     contents = {REPORT: report.html().encode()}
     if manifest.verdict:

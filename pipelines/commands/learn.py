@@ -47,5 +47,7 @@ def run(given: Arguments) -> int:
     learning_run = new_run("learn", inputs, given, validation, options.required())
     job, learning = plan_learning(learning_run, options, given.get(Partitions).by)
     if finish_job(learning_run, given, job):
-        show_backtest(learning.backtest(), options.required(), given.get(Display))
+        show_backtest(
+            learning.backtest(), options.required(), learning.daily_flags, given.get(Display)
+        )
     return 0

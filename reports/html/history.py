@@ -15,7 +15,7 @@ from .templating import HISTORY, render, visible
 
 _LABELS = {
     "good": "Good",
-    "flagged": "Learnt, but unusual",
+    "flagged": "Good, but unusual",
     "failed": "Failed",
     "accepted": "Accepted",
     "rejected": "Rejected",
@@ -70,6 +70,7 @@ class HistoryPage:
             "at": partition.at,
             "look": partition.look,
             "records": partition.records,
+            "hadLimits": partition.had_limits,
             "findings": [(f.severity, visible(sentence_of(f))) for f in partition.findings],
         }
         if partition.folder:

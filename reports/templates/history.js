@@ -46,12 +46,13 @@ const placeInCharts = () => times.indexOf(partitions[chosen].at);
 function choose(index) {
   fill(cells[chosen], { "aria-pressed": false, tabindex: -1 }, []);
   fill(cells[(chosen = index)], { "aria-pressed": true, tabindex: 0 }, []);
-  const { at, look, records, findings, report, advice, command } = partitions[index];
+  const { at, look, records, hadLimits, findings, report, advice, command } = partitions[index];
   byId("chosen").replaceChildren();
   fill(byId("chosen"), {}, [
     html("h3", {}, at, span(`mark ${look}`, labels[look]),
       records !== null && span("muted", counted(records, "record")),
       report && html("a", { href: report }, "Its report")),
+    hadLimits === false && html("p", { class: "muted" }, "Too few partitions came before it to learn limits from."),
     findings.map(([severity, text]) => html("p", {}, span(`mark ${severity}`), html("bdi", {}, text))),
     command && html("div", { class: "next" }, span("", advice),
       html("div", { class: "command" }, html("code", {}, command), html("button", {}, "Copy"))),

@@ -37,7 +37,13 @@ def partition_lines(partitions: Sequence[ListedPartition], period: str) -> Itera
 
 def backtest_lines(partitions: Sequence[ListedPartition], period: str) -> Iterator[Line]:
     failed = [each for each in partitions if not each.passed]
-    verdict = f"{len(failed):,} would have failed" if failed else "none would have failed"
+    early = sum(not each.had_limits for each in partitions)
+    if failed:
+        verdict = f"{len(failed):,} would have failed"
+    else:
+        verdict = "none would have failed" if early < len(partitions) else "none could be judged"
     yield [("Backtest", "bold"), f", each {period} against those before it: {verdict}."]
     for each in failed:
         yield [(f"  {each.at}  ", "bold"), each.reason]
+    if early:
+        yield [(f"  {count(early, period)} came too early to have limits.", "dim")]

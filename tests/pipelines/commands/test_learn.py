@@ -28,9 +28,20 @@ def test_a_backtest_names_the_bad_day_and_all_are_stored_as_good(cli, tmp_path):
     assert [each["at"] for each in partitions if not each["passed"]] == [day(35)]
     assert not (tmp_path / "history/.staging").exists()
 
+    assert "8 days came too early to have limits." in learnt.out
+    report = tmp_path / "history/partitions" / day(35) / "report.html"
+    assert "--accept" not in report.read_text()  # It is learnt already.
+
     [command] = [line for line in learnt.out.splitlines() if "--reject" in line]
     assert cli(*shlex.split(command)[2:]).status == 0
     assert listed(cli, tmp_path / "history")["partitions"][35]["status"] == "rejected"
+
+
+def test_a_backtest_that_judged_nothing_says_so_and_how_to_go_on(cli, tmp_path):
+    (data := tmp_path / "orders.csv").write_text("at;price\n2024-01-01;1\n2024-01-02;2\n")
+    learnt = cli("learn", data, "--history", tmp_path / "history", "--by=at", "--delimiter=;")
+    assert "none could be judged" in learnt.out
+    assert learnt.out.endswith("--at TIME '--delimiter=;'\n")
 
 
 def test_a_partition_is_the_same_by_learn_by_validate_and_from_python(cli, tmp_path):
