@@ -4,7 +4,7 @@ ACTIONLINT ?= actionlint
 BIN := $(VENV)/bin
 KERNEL_SOURCES := $(wildcard kernels/*.pyx kernels/*.pxd kernels/*.h)
 
-.PHONY: setup demo test lint lint-workflows clean
+.PHONY: setup demo docs test lint lint-workflows clean
 
 setup: $(VENV)/installed
 
@@ -15,6 +15,14 @@ $(VENV)/installed: pyproject.toml setup.py $(KERNEL_SOURCES)
 
 demo: setup
 	$(BIN)/beamgauge demo -o demo
+
+# The reference is read from a copy of the source, in a folder with the package's name.
+docs: setup
+	$(BIN)/pip install --quiet 'mkdocs<2' mkdocs-material 'mkdocstrings[python]'
+	rm -rf .cache/manual && mkdir -p .cache/manual/beamgauge
+	git ls-files -co --exclude-standard '*.py' '*.pyi' ':!tests' ':!benchmarks' ':!docs' | \
+		tar -cf - -T - | tar -xf - -C .cache/manual/beamgauge
+	$(BIN)/mkdocs build
 
 test: setup
 	$(BIN)/pytest -q -n auto

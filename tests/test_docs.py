@@ -14,11 +14,12 @@ import types
 from pathlib import Path
 
 import pytest
+import yaml
 
 import beamgauge
 from beamgauge.pipelines import cli as command_line
+from support.manual import ROOT, write_files_of
 
-ROOT = Path(__file__).resolve().parents[1]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
@@ -57,6 +58,7 @@ def run_command(command, cli):
 def test_examples_run(page, demo, cli, tmp_path, monkeypatch):
     shutil.copytree(demo, tmp_path / "demo")
     monkeypatch.chdir(tmp_path)
+    write_files_of(page)
     module = types.ModuleType("example")
     for language, code in BLOCK.findall(page.read_text()):
         if language == "python":
@@ -64,6 +66,18 @@ def test_examples_run(page, demo, cli, tmp_path, monkeypatch):
         else:
             for command in commands(code):
                 run_command(command, cli)
+
+
+def test_the_commands_of_the_workflow_recipe_run(demo, cli, tmp_path, monkeypatch):
+    shutil.copytree(demo, tmp_path / "demo")
+    monkeypatch.chdir(tmp_path)
+    write_files_of(ROOT / "docs/recipes.md")
+    workflow = yaml.safe_load(Path(".github/workflows/data.yml").read_text())
+    *steps, upload = workflow["jobs"]["validate"]["steps"]
+    for step in steps:
+        if step.get("run", "").startswith("beamgauge"):
+            run_command(step["run"], cli)
+    assert all(map(os.path.exists, upload["with"]["path"].split()))
 
 
 @pytest.mark.parametrize(("name", "expected"), [("local.yaml", 1), ("gate.yaml", 0)])

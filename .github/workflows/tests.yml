@@ -23,6 +23,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: make lint
       - run: make test
+      - run: make docs
       - run: make test-dask-local
 
   workflows:
