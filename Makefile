@@ -18,7 +18,7 @@ demo: setup
 
 # The reference is read from a copy of the source, in a folder with the package's name.
 docs: setup
-	$(BIN)/pip install --quiet 'mkdocs<2' mkdocs-material 'mkdocstrings[python]'
+	$(BIN)/pip install --quiet 'mkdocs<2' pygments 'mkdocstrings[python]'
 	rm -rf .cache/manual && mkdir -p .cache/manual/beamgauge
 	git ls-files -co --exclude-standard '*.py' '*.pyi' ':!tests' ':!benchmarks' ':!docs' | \
 		tar -cf - -T - | tar -xf - -C .cache/manual/beamgauge

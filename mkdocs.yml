@@ -5,10 +5,7 @@ strict: true
 validation: {omitted_files: warn, unrecognized_links: warn, anchors: warn}
 exclude_docs: "*.py"
 
-theme:
-  name: material
-  font: false
-  features: [content.code.copy, navigation.sections]
+theme: {name: readthedocs, highlightjs: false}  # It would be fetched from the internet.
 
 markdown_extensions: [pymdownx.superfences, {toc: {permalink: true}}]
 
@@ -19,7 +16,7 @@ plugins:
         python:
           paths: [.cache/manual]
           options:
-            extensions: [docs/reference/option_help.py]
+            extensions: [docs/reference/extensions.py]
             filters: ["!^_", "!^expand$"]
             inherited_members: true
             members_order: source

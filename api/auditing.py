@@ -50,7 +50,7 @@ def audit(
         rules: Severities and tolerances for the findings.
         read_options: For those of the data sets that are files.
 
-    Example:
+    Examples:
         >>> found = beamgauge.audit(frame, test=frame[:2])
         >>> found.duplicates, found.shared_records
         (0, 2)

@@ -55,7 +55,7 @@ def iter_batches(
         drop_remainder: Leave out a last batch that is short.
         read_options: How to read the files.
 
-    Example:
+    Examples:
         >>> batches = beamgauge.iter_batches("prices.tfrecord", schema, batch_size=2)
         >>> [tensors["price"].shape for tensors in batches]
         [(2, 1), (1, 1)]

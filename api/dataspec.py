@@ -36,7 +36,7 @@ def infer_dataspec(
         label: The column of classes, which is categorical and never pruned.
         read_options: How to read files.
 
-    Example:
+    Examples:
         >>> [column.name for column in beamgauge.infer_dataspec(frame, label="city").columns]
         ['city', 'price']
     """
@@ -62,7 +62,7 @@ def dataspec_from_columns(
         guide: A DataSpecificationGuide, ours or ydf's, or the path of one.
         label: The column of classes.
 
-    Example:
+    Examples:
         >>> spec = beamgauge.dataspec_from_columns({"age": [30, 50]}, {"age": "NUMERICAL"})
         >>> spec.columns[0].numerical.mean
         40.0

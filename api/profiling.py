@@ -29,7 +29,7 @@ def compute_profile(
             each record is checked too.
         read_options: How to read files.
 
-    Example:
+    Examples:
         >>> beamgauge.compute_profile(frame)
         <Profile: 3 records, 2 features>
     """
@@ -44,7 +44,7 @@ def generate_statistics(
 ) -> DatasetFeatureStatisticsList:
     """The statistics message that TFDV and TFX read. The arguments are those of `compute_profile`.
 
-    Example:
+    Examples:
         >>> beamgauge.generate_statistics(frame).datasets[0].num_examples
         3
     """
@@ -65,7 +65,7 @@ def infer_schema(
         max_string_domain_size: List the values of a feature that has no more than this.
         schema_transformations: Functions from the schema and the statistics to another schema.
 
-    Example:
+    Examples:
         >>> [feature.name for feature in beamgauge.infer_schema(frame).feature]
         ['city', 'price']
     """
@@ -84,7 +84,7 @@ def suggest_schema(statistics: DataOrStatistics) -> schema_pb2.Schema:
     Args:
         statistics: Whatever `compute_profile` takes, a Profile, or statistics.
 
-    Example:
+    Examples:
         >>> beamgauge.validate(frame, beamgauge.suggest_schema(frame)).passed()
         True
     """

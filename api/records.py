@@ -30,7 +30,7 @@ class RecordValidator:
         rules: A finding that a rule lowers to a warning or a note fails no record.
         vocab_paths: The file of each vocabulary that the schema names.
 
-    Example:
+    Examples:
         >>> validator = beamgauge.RecordValidator(checks=[{"row": "price > 0"}])
         >>> validator.validate({"price": 9.5})
         []

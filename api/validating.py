@@ -53,7 +53,7 @@ def validate(
         options: How to profile the data, such as by slices or with weights.
         read_options: How to read the data, if it is files.
 
-    Example:
+    Examples:
         >>> beamgauge.validate(frame, beamgauge.infer_schema(frame))
         <ValidationResult: PASSED 3 records>
     """

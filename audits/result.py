@@ -14,7 +14,7 @@ class AuditResult(ValidationResult, kw_only=True):
     A count is None if the audit was not given the id, or the data set, that it needs. The figures
     that have no property here are in `audit`.
 
-    Example:
+    Examples:
         >>> beamgauge.audit(frame, id="price", serving=frame).matched
         3
     """

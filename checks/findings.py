@@ -183,7 +183,7 @@ class ValidationResult(Struct, kw_only=True, dict=True):
         set_aside: What could not be read.
         audit: The figures of an audit.
 
-    Example:
+    Examples:
         >>> result = beamgauge.validate(frame, checks=[{"row": "price > 0"}])
         >>> result.passed()
         False

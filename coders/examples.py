@@ -53,7 +53,7 @@ class ExampleDecoder(_Decoder):
     Args:
         schema: Decode only its features, with its types and in its order.
 
-    Example:
+    Examples:
         >>> beamgauge.ExampleDecoder().decode(records)["price"].to_pylist()
         [[9.5], [12.0], [-1.0]]
     """
@@ -97,7 +97,7 @@ class _Encoder:
 class ExampleEncoder(_Encoder):
     """Encodes a RecordBatch of flat or list columns as tf.Examples.
 
-    Example:
+    Examples:
         >>> len(beamgauge.ExampleEncoder().encode(batch))
         3
     """

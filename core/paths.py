@@ -14,7 +14,7 @@ _STEP = re.compile(r"'((?:[^']|'')*)'|([^.]+)")
 class FeaturePath(tuple[str, ...]):
     """The steps from the top of a record to a feature. It prints as TFDV's anomaly keys do.
 
-    Example:
+    Examples:
         >>> print(beamgauge.FeaturePath(["user"]).child("id"))
         user.id
     """

@@ -38,7 +38,7 @@ def write_dataspec(dataspec: Message, path: PathName) -> None:
         dataspec: A DataSpecification.
         path: The file is binary if its name ends in .pb, .binpb or .bin, and otherwise text.
 
-    Example:
+    Examples:
         >>> beamgauge.write_dataspec(beamgauge.infer_dataspec(frame), "data_spec.pb")
     """
     if _is_binary(path):

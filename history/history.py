@@ -35,7 +35,7 @@ class History:
         timezone: Whose clocks a new history goes by, such as "Europe/Paris". The default is UTC.
         sensitivity: Above 1 narrows the learnt limits, and below 1 widens them.
 
-    Example:
+    Examples:
         >>> history = beamgauge.History("history")
         >>> history.add(frame, at="2024-05-16")
         >>> history.validate(frame, at="2024-05-17").passed()

@@ -42,7 +42,7 @@ def generate_statistics_from_tfrecord(
         stats_options: What to compute.
         pipeline_options: Beam's PipelineOptions. Without a runner, the job runs on local threads.
 
-    Example:
+    Examples:
         >>> beamgauge.generate_statistics_from_tfrecord("prices.tfrecord").datasets[0].num_examples
         3
     """

@@ -20,7 +20,7 @@ class Profile:
     It is small, however many the records. `compute_profile` makes one, and whatever takes data
     takes a Profile too.
 
-    Example:
+    Examples:
         >>> week = beamgauge.Profile.merged([beamgauge.compute_profile(frame)] * 7)
         >>> week.num_records
         21

@@ -219,7 +219,7 @@ def experimental_get_feature_value_slicer(
     Args:
         features: The values of each feature to slice by, or None for all of its values.
 
-    Example:
+    Examples:
         >>> oslo = beamgauge.experimental_get_feature_value_slicer({"city": ["Oslo"]})
         >>> options = beamgauge.StatsOptions(slice_functions=[oslo])
         >>> beamgauge.generate_statistics(frame, options).datasets[1].name

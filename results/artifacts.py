@@ -24,7 +24,7 @@ class TfxArtifact:
     Args:
         uri: The artifact's folder.
 
-    Example:
+    Examples:
         >>> beamgauge.TfxArtifact("StatisticsGen").statistics_path("train")
         'StatisticsGen/Split-train/FeatureStats.pb'
     """

@@ -80,7 +80,7 @@ def load_statistics(input_path: PathName) -> DatasetFeatureStatisticsList:
     Args:
         input_path: A results folder, or a file: binary, text or a TFRecord.
 
-    Example:
+    Examples:
         >>> beamgauge.write_stats_text(beamgauge.generate_statistics(frame), "statistics.pbtxt")
         >>> beamgauge.load_statistics("statistics.pbtxt").datasets[0].num_examples
         3

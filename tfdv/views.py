@@ -96,7 +96,7 @@ class DatasetView(_View[pb.DatasetFeatureStatistics]):
 class DatasetListView(_View[pb.DatasetFeatureStatisticsList]):
     """Statistics, by slice.
 
-    Example:
+    Examples:
         >>> view = beamgauge.DatasetListView(beamgauge.generate_statistics(frame))
         >>> view.get_default_slice().get_feature("price").proto().num_stats.max
         12.0

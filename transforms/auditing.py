@@ -31,7 +31,7 @@ class AuditData(Transform):
     `serving`. The arguments are those of `audit`, with `label_feature` for `label`. Its findings
     locate no records.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     found = p | beam.Create(records * 2) | beamgauge.AuditData()
         ...     _ = found | beam.Map(lambda result: print(result.duplicates))

@@ -25,7 +25,7 @@ class InferDataSpec(Transform):
         guide: A DataSpecificationGuide, ours or ydf's, or the path of one.
         label_name: The column of classes, which is categorical and never pruned.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     dataspec = p | beam.Create([batch]) | beamgauge.InferDataSpec()
         ...     _ = dataspec | beam.Map(lambda spec: print(len(spec.columns)))

@@ -21,7 +21,7 @@ class DecodeExamples(Transform):
         schema: Decode only its features, with its types. It may be a PCollection of one element.
         batch_size: The most rows in a batch. By default a batch holds a few megabytes.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     batches = p | beam.Create(records) | beamgauge.DecodeExamples()
         ...     _ = batches | beam.Map(lambda batch: print(batch.column_names))
@@ -54,7 +54,7 @@ class DecodeSequenceExamples(DecodeExamples):
 class EncodeExamples(Transform):
     """RecordBatches to a serialized Example for each row.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     encoded = p | beam.Create([batch]) | beamgauge.EncodeExamples()
         ...     _ = encoded | beam.combiners.Count.Globally() | beam.Map(print)

@@ -31,7 +31,7 @@ class ProfileCombineFn(beam.CombineFn):
     Args:
         options: What to compute, such as slices and weights.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     keyed = p | beam.Create([("monday", batch), ("monday", batch)])
         ...     _ = keyed | beam.CombinePerKey(beamgauge.ProfileCombineFn()) | beam.Map(print)
@@ -103,7 +103,7 @@ class ComputeProfile(_Profiling):
         schema: Check each record against it too. It may be a PCollection of one element.
         checks: Checks of your own to run on each record, as `validate` takes them.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     _ = p | beam.Create(records) | beamgauge.ComputeProfile() | beam.Map(print)
         <Profile: 3 records, 2 features>
@@ -116,7 +116,7 @@ class ComputeProfile(_Profiling):
 class GenerateStatistics(_Profiling):
     """As ComputeProfile, and with its arguments, but gives the statistics that TFDV reads.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     statistics = p | beam.Create(records) | beamgauge.GenerateStatistics()
         ...     _ = statistics | beam.Map(lambda message: print(message.datasets[0].num_examples))

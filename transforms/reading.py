@@ -28,7 +28,7 @@ class ReadRecordBatches(Transform):
         read_options: How to read the files, such as the delimiter of CSV.
         batch_size: The most rows in a batch. By default a batch holds a few megabytes.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     batches = p | beamgauge.ReadRecordBatches("prices.tfrecord")
         ...     _ = batches | beam.Map(lambda batch: print(batch.column_names))
@@ -61,7 +61,7 @@ class ReadRecords(Transform):
         file_pattern: Paths, folders or globs.
         read_options: How to read the files, such as whether to skip damage.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     read = p | beamgauge.ReadRecords("prices.tfrecord")
         ...     _ = read | beam.combiners.Count.Globally() | beam.Map(print)

@@ -29,7 +29,7 @@ class ValidateRecords(Transform):
     A failure is a record with its reasons, or a batch of failing rows with the reasons of each.
     The arguments are those of `RecordValidator`. The schema may be a PCollection of one element.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     positive = beamgauge.ValidateRecords(checks=[{"row": "price > 0"}])
         ...     passed, failed = p | beam.Create(records) | positive

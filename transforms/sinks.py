@@ -32,7 +32,7 @@ class WriteRecords(Transform):
         shard_name_template: What stands between prefix and suffix, as in Beam's own writers.
         compression: By default it is what the suffix says.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     _ = p | beam.Create(records) | beamgauge.WriteRecords("copy/part")
         >>> len(list(beamgauge.read_records("copy")))

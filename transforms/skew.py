@@ -37,7 +37,7 @@ class DetectFeatureSkew(Transform):
             `confusion_pairs`.
         confusion_features: The features whose pairs of values are counted in `confusion_pairs`.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     sides = p | "Train" >> beam.Create(records), p | "Serve" >> beam.Create(records)
         ...     skews, pairs = sides | beamgauge.DetectFeatureSkew(["price"])

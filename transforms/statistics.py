@@ -26,7 +26,7 @@ ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
 class InferSchema(Transform):
     """Statistics, or a Profile, to a strict schema. The arguments are those of `infer_schema`.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     profile = p | beam.Create(records) | beamgauge.ComputeProfile()
         ...     _ = profile | beamgauge.InferSchema() | beamgauge.WriteSchema("schema.pbtxt")
@@ -70,7 +70,7 @@ class ValidateStatistics(Transform):
         rules: Severities and tolerances for the findings.
         vocab_paths: The file of each vocabulary that the schema names.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     profile = p | beam.Create(records) | beamgauge.ComputeProfile(schema=schema)
         ...     anomalies, results = profile | beamgauge.ValidateStatistics(schema).with_results()

@@ -18,7 +18,7 @@ from .transform import Deferred, Transform, derived, tally
 class ToTensors(Transform):
     """Each RecordBatch to a dict of tensors. The arguments are those of `TensorAdapter`.
 
-    Example:
+    Examples:
         >>> with beam.Pipeline("FnApiRunner") as p:
         ...     tensors = p | beam.Create([batch]) | beamgauge.ToTensors(schema)
         ...     _ = tensors | beam.Map(lambda named: print(named["price"].shape))

@@ -212,7 +212,7 @@ def read_records(path: PathName) -> Iterator[bytes]:
     Args:
         path: A file, a folder or a glob.
 
-    Example:
+    Examples:
         >>> list(beamgauge.read_records("prices.tfrecord")) == records
         True
     """
@@ -235,7 +235,7 @@ def write_records(path: PathName, records: Iterable[bytes], compression: str = "
         records: Serialized records.
         compression: "none", "gzip", "zlib" or "zstd".
 
-    Example:
+    Examples:
         >>> beamgauge.write_records("prices.tfrecord.gz", records, "gzip")
     """
     ReadOptions(compression=compression)  # type: ignore[arg-type]

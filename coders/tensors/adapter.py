@@ -35,7 +35,7 @@ class TensorAdapter:
         schema: Its tensor representations say what to make. Without any, its features imply them.
         names: Make only these tensors.
 
-    Example:
+    Examples:
         >>> beamgauge.TensorAdapter(schema).to_tensors(batch)["price"].tolist()
         [[9.5], [12.0], [-1.0]]
     """

@@ -68,7 +68,7 @@ class SparseTensor(Composite):
         dense_shape: The size of each dimension, or -1 if it is not known.
         shape: The static shape, with None for a size that is left open.
 
-    Example:
+    Examples:
         >>> beamgauge.SparseTensor([[0, 1]], [7], [2, 3]).shape
         (2, 3)
     """
@@ -134,7 +134,7 @@ class RaggedTensor(Composite):
         nested_row_splits: For each level, outermost first, where its lists start and end.
         shape: It may give a size to a level whose lists all have that length.
 
-    Example:
+    Examples:
         >>> beamgauge.RaggedTensor([1, 2, 3], [[0, 2, 3]]).shape
         (2, None)
     """

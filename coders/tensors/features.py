@@ -113,7 +113,7 @@ class VarLenFeature(Feature):
     Args:
         dtype: np.int64, np.float32 or bytes.
 
-    Example:
+    Examples:
         >>> tensors = beamgauge.parse_examples(records, {"city": beamgauge.VarLenFeature(bytes)})
         >>> tensors["city"].values.tolist()
         [b'Oslo', b'Lima', b'Oslo']

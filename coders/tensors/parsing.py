@@ -28,7 +28,7 @@ def parse_examples(records: Iterable[bytes] | pa.Array, features: Features) -> T
         records: Serialized Examples.
         features: For each name, how to parse it: a `FixedLenFeature` or its like.
 
-    Example:
+    Examples:
         >>> wanted = {"price": beamgauge.FixedLenFeature([], "float32")}
         >>> beamgauge.parse_examples(records, wanted)["price"].tolist()
         [9.5, 12.0, -1.0]
@@ -56,7 +56,7 @@ def parse_sequence_examples(
         The context's tensors, the feature lists' tensors, and each record's number of steps for
         every FixedLenSequenceFeature.
 
-    Example:
+    Examples:
         >>> wanted = {"price": beamgauge.FixedLenFeature([], "float32")}
         >>> context, sequences, steps = beamgauge.parse_sequence_examples(records, wanted)
         >>> context["price"].shape

@@ -52,7 +52,7 @@ _BY_NAME = {type_.dtype.name: type_ for type_ in _TYPES}
 def to_variant(tensor: SparseTensor | RaggedTensor) -> bytes:
     """What `tf.io.serialize_tensor` gives for the tensor's variant, whose spec has its `shape`.
 
-    Example:
+    Examples:
         >>> lists = beamgauge.RaggedTensor([1, 2, 3], [[0, 2, 3]])
         >>> beamgauge.from_variant(beamgauge.to_variant(lists)) == lists
         True

@@ -24,7 +24,7 @@ class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         check: The name of one of your own checks, or a pattern.
         metric: The name of a metric, such as "median".
 
-    Example:
+    Examples:
         >>> lenient = beamgauge.Rule(check="price > 0", tolerance=0.5)
         >>> beamgauge.validate(frame, checks=[{"row": "price > 0"}], rules=[lenient]).passed()
         True

@@ -19,7 +19,7 @@ EMPTY_ROW_ADVICE = (
 class ReadOptions:
     """How files are read. Each option is also a flag, and a key of a config file.
 
-    Example:
+    Examples:
         >>> frame.to_csv("prices.csv", sep=";", decimal=",", index=False)
         >>> commas = beamgauge.ReadOptions(decimal=",")
         >>> beamgauge.compute_profile("prices.csv", read_options=commas)

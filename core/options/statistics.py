@@ -30,7 +30,7 @@ _CODE = "generators", "slice_functions", "experimental_slice_functions"
 class StatsOptions:
     """What to compute: TFDV's options, in its order, and then ours. Each one works or raises.
 
-    Example:
+    Examples:
         >>> by_city = beamgauge.StatsOptions(slices=["city"])
         >>> [each.name for each in beamgauge.generate_statistics(frame, by_city).datasets]
         ['All Examples', 'city_Lima', 'city_Oslo']

@@ -28,7 +28,7 @@ def load_schema(path: PathName) -> schema_pb2.Schema:
     Args:
         path: A file of text, binary or JSON, Merlin's JSON included.
 
-    Example:
+    Examples:
         >>> beamgauge.write_schema_text(schema, "schema.pbtxt")
         >>> beamgauge.load_schema("schema.pbtxt") == schema
         True

@@ -12,7 +12,7 @@ PEER_INSTALL = $(PEERS)/uv/bin/uv pip install --quiet --compile-bytecode --pytho
 peers: $(PEERS)/tfdv $(PEERS)/tf
 
 interop: export BEAMGAUGE_PEERS := $(PEERS)
-interop: setup peers $(PEERS)/trainers
+interop: setup peers $(PEERS)/trainers $(PEERS)/airflow
 	$(BIN)/pytest -q tests/interop
 	$(PEERS)/trainers/bin/python -m pytest -q tests/interop/test_tensors_pytorch.py
 	$(PEERS)/trainers/bin/python -m pytest -q tests/interop/test_tensors_tensorflow.py
@@ -21,6 +21,11 @@ interop: setup peers $(PEERS)/trainers
 $(PEERS)/trainers:
 	$(new-peer)
 	$(PEER_INSTALL) --editable '.[test]' torch tensorflow-cpu==2.21.0
+	mv $@.draft $@
+
+$(PEERS)/airflow:
+	$(new-peer)
+	$(PEER_INSTALL) 'apache-airflow>=3,<4'
 	mv $@.draft $@
 
 # An environment gets its name only once it is complete.

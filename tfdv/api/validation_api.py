@@ -50,7 +50,7 @@ def validate_statistics(
         previous_version_statistics: The baseline of its `num_examples_version_comparator`.
         thresholds_only: Drift over its threshold is always an anomaly, as in TFDV.
 
-    Example:
+    Examples:
         >>> statistics = beamgauge.generate_statistics(frame.assign(city="Rome"))
         >>> list(beamgauge.validate_statistics(statistics, schema).anomaly_info)
         ['city']
@@ -140,7 +140,7 @@ def update_schema(
             shape that holds is never removed.
         max_string_domain_size: List the values of a feature that has no more than this.
 
-    Example:
+    Examples:
         >>> statistics = beamgauge.generate_statistics(frame.assign(city="Rome"))
         >>> beamgauge.get_domain(beamgauge.update_schema(schema, statistics), "city").value
         ['Lima', 'Oslo', 'Rome']

@@ -23,7 +23,7 @@ _DOMAIN_FIELDS = {
 def get_feature(schema: schema_pb2.Schema, feature_path: FeatureName) -> schema_pb2.Feature:
     """The feature of a name or a path, which can be edited in place.
 
-    Example:
+    Examples:
         >>> beamgauge.get_feature(schema, "price").float_domain.min = 0
         >>> beamgauge.validate(frame, schema).passed()
         False

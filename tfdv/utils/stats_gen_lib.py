@@ -25,7 +25,7 @@ def generate_statistics_from_dataframe(
         stats_options: What to compute.
         n_jobs: How many threads share the rows; -1 means one for each core.
 
-    Example:
+    Examples:
         >>> beamgauge.generate_statistics_from_dataframe(frame).datasets[0].num_examples
         3
     """
