@@ -105,6 +105,7 @@ from .transforms.examples import EncodeSequenceExamples as EncodeSequenceExample
 from .transforms.profiling import ComputeProfile as ComputeProfile
 from .transforms.profiling import GenerateStatistics as GenerateStatistics
 from .transforms.profiling import ProfileCombineFn as ProfileCombineFn
+from .transforms.publishing import WriteResults as WriteResults
 from .transforms.reading import ReadRecordBatches as ReadRecordBatches
 from .transforms.reading import ReadRecords as ReadRecords
 from .transforms.records import ValidateRecords as ValidateRecords

@@ -10,6 +10,7 @@ from msgspec import structs
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..accumulators.state import State
+from ..checks.baselines import Baseline
 from ..checks.judge import OtherFindings
 from ..core import files
 from ..core.options import HistoryOptions
@@ -32,12 +33,17 @@ _ACCEPTED = "These records were accepted after an earlier run."
 
 
 def enter(
-    options: HistoryOptions, at: Time, run: Run, state: State, shards: Iterable[Shard] = ()
+    options: HistoryOptions,
+    at: Time,
+    run: Run,
+    state: State,
+    shards: Iterable[Shard] = (),
+    baselines: Sequence[Baseline] = (),
 ) -> Results:
     """Judge a partition and store it. A run with a folder of its own gets the results there too."""
     store = Store(options.required(), options.timezone)
     gate = Gate.at(store, store.timeline.start_of(at), options.sensitivity)
-    results = unjudged(run, state)
+    results = replace(unjudged(run, state), baselines=list(baselines))
     partition = gate.judge(Partition.of(results, gate.start), results)
     store.prepare([gate.start])
     if files.real_path(run.output) == files.real_path(store.folder_of(gate.start)):

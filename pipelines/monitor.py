@@ -1,44 +1,45 @@
-"""Watch for new files, and check each window of records against a schema and a baseline.
+"""Watch for new files, and check each window of records against a schema, a baseline or a history.
 
 example:
   python -m beamgauge.pipelines.monitor '/shared/incoming/*' -o /shared/windows \\
       --schema schema.pbtxt --baseline out/train --window 600 --config configs/flink.yaml
 """
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import apache_beam as beam
 import pyarrow as pa
-from apache_beam.transforms.periodicsequence import PeriodicImpulse
 from apache_beam.transforms.trigger import AccumulationMode
-from apache_beam.transforms.userstate import ReadModifyWriteStateSpec
 from apache_beam.transforms.window import FixedWindows, SlidingWindows
-from apache_beam.utils.timestamp import MAX_TIMESTAMP
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..coders.blocks import Block
-from ..coders.reading import read_blocks
-from ..core import files
+from ..checks.baselines import Baseline
 from ..core.errors import OptionError
-from ..core.options import ReadOptions, Rule, Selection, StatsOptions
+from ..core.options import Privacy, ReadOptions, Rule, StatsOptions, ValidationOptions
 from ..core.options.fields import Positive, option
+from ..core.options.history import HistoryOptions
+from ..history.gate import Gate
+from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
-from ..results.manifest import ANOMALIES, RESULT
-from ..schemas.files import load_schema
+from ..results.manifest import PROFILE, RESULT
+from ..results.run import Run
+from ..results.windows import files_counted
+from ..summaries.messages.importing import from_statistics
 from ..transforms.profiling import ComputeProfile
 from ..transforms.statistics import ProfileOrStatistics, ValidateStatistics
 from ..transforms.transform import Deferred, Transform
-from ..transforms.writing import WriteAnomalies, WriteValidationResult
+from ..transforms.watching import WatchFiles
 from .arguments import Arguments
 from .launch import launch
 from .paths import Output, SchemaFile, keep_apart
 from .programs import run_program
 from .runners import RunOptions
-
-_NO_FILE = ""  # Comes of each look, so that no window is without an element.
+from .running import stats_options
+from .windows import Partitions, history_of_windows, publish_window
 
 
 class Monitor(Transform):
@@ -91,71 +92,83 @@ class Monitor(Transform):
 class Watching:
     pattern: str = option("", "a glob of files that appear whole", "PATTERN", flags="pattern")
     baseline: str | None = option(None, "results or statistics to measure drift against", "DIR")
-    environment: str | None = option(None, "the schema's environment that the data is from", "NAME")
     window: Positive = option(600, "the length of a window", "SECONDS")
     interval: Positive = option(10, "how often to look for new files", "SECONDS")
     duration: Positive | None = option(None, "stop after this long", "SECONDS")
+    strict: bool = option(False, "also fail on warnings, and on checks that did not run")
+    rules: list[Rule] | None = option(None, "severities and tolerances", flags=None)
 
 
-def build_monitor(pipeline: beam.Pipeline, watching: Watching, schema: Schema, output: str) -> None:
+def build_monitor(
+    pipeline: beam.Pipeline, run: Run, watching: Watching, history: HistoryOptions
+) -> None:
     """A file's records count in the window in which the file is first seen."""
-    baseline = load_statistics(watching.baseline) if watching.baseline else None
-    now, options = time.time(), StatsOptions(environment=watching.environment)
-    stop = now + watching.duration if watching.duration else MAX_TIMESTAMP
-    # Not Beam's MatchContinuously, whose local runs do not wait, and which skips empty windows.
-    anomalies, results = (
-        pipeline
-        | "Tick" >> PeriodicImpulse(now, stop, min(watching.interval, watching.window))
-        | "Look" >> beam.FlatMap(_look, watching.pattern)
-        | "KeepNew" >> beam.ParDo(_KeepNew())
-        | "Deal" >> beam.Reshuffle()
-        | "Read" >> beam.FlatMap(_read, schema).with_output_types(Any)
-        | "Monitor" >> Monitor(schema, baseline, window=watching.window, options=options)
+    baselines = []
+    if watching.baseline:  # It goes with the job, so workers need not be able to reach it.
+        summary = from_statistics(load_statistics(watching.baseline))
+        baselines.append(Baseline(summary, name=watching.baseline))
+    windows, types = FixedWindows(watching.window), None
+    if history.history:
+        store = history_of_windows(history, watching.window)
+        store.prepare([])
+        windows = Partitions(store.timeline)
+        types = Gate.at(store, store.timeline.start_of(datetime.now(UTC))).types
+    watch = WatchFiles(
+        watching.pattern,
+        min(watching.interval, watching.window),
+        watching.duration,
+        run.reading,
+        Profiler(run.options, types).selection,
+        partial(files_counted, run.output),
     )
-    _ = anomalies | WriteAnomalies(files.join(output, "{window}", ANOMALIES))
-    _ = results | WriteValidationResult(files.join(output, "{window}", RESULT))
-
-
-def _look(_: float, pattern: str) -> list[tuple[str, None]]:
-    return [(_NO_FILE, None), *((file.path, None) for file in files.listed(pattern))]
-
-
-class _KeepNew(beam.DoFn):
-    SEEN = beam.DoFn.StateParam(ReadModifyWriteStateSpec("seen", beam.coders.BooleanCoder()))
-
-    def process(self, found: tuple[str, None], seen: Any = SEEN) -> Iterator[str]:
-        path, _ = found
-        if path == _NO_FILE or not seen.read():
-            seen.write(True)
-            yield path
-
-
-def _read(path: str, schema: Schema) -> Iterable[Block | pa.RecordBatch]:
-    """Blocks know where their records are, and their damage becomes a finding, not a crash."""
-    if path == _NO_FILE:
-        return [pa.RecordBatch.from_pydict({})]
-    return read_blocks([path], ReadOptions(on_bad_record="skip"), Selection(schema=schema))
+    _ = (
+        pipeline
+        | "Watch" >> watch
+        | "Window" >> beam.WindowInto(windows)
+        | "Profile" >> ComputeProfile(run.options)
+        | "Publish" >> beam.Map(publish_window, run, baselines, history)
+    )
 
 
 def _run(given: Arguments) -> None:
-    watching, run, path = given.get(Watching), given.get(RunOptions), given.get(SchemaFile).schema
-    if path is None:
-        raise OptionError("no schema is given: use --schema FILE")
-    if run.is_local and not watching.duration:
-        raise OptionError("a local run gives its results when it ends: use --duration SECONDS")
-    if run.is_local:  # With more workers, Beam's local runner looks for files only once.
-        if (run.workers or 1) > 1:
+    watching, history = given.get(Watching), given.get(HistoryOptions)
+    run, runner = _monitoring(given, watching), _runner(given.get(RunOptions), watching)
+    if not (run.schema_file or run.options.checks or history.history):
+        raise OptionError("there is nothing to check: give --schema, --history or checks")
+    stores = [run.output, *filter(None, [history.history])]
+    for folder in stores:
+        keep_apart(run.inputs, folder, f"{{window}}/{RESULT}", f"{{window}}/{PROFILE}")
+    build = partial(build_monitor, run=run, watching=watching, history=history)
+    launch(build, runner, given.beam_flags, [*run.paths_read, *stores])
+
+
+def _monitoring(given: Arguments, watching: Watching) -> Run:
+    """What the runs of all windows have in common."""
+    return Run(
+        "monitor",
+        [watching.pattern],
+        given.get(Output).required(),
+        stats_options(given),
+        given.get(Privacy),
+        ValidationOptions(strict=watching.strict, rules=watching.rules),
+        given.get(ReadOptions, on_bad_record=given.values.get("on_bad_record", "skip")),
+        given.get(SchemaFile).schema,
+    )
+
+
+def _runner(runner: RunOptions, watching: Watching) -> RunOptions:
+    if runner.is_local:
+        if not watching.duration:
+            raise OptionError("a local run gives its results when it ends: use --duration SECONDS")
+        if (runner.workers or 1) > 1:  # With more, Beam's local runner looks for files only once.
             raise OptionError("a local monitor has one worker: leave --workers out")
-        run = replace(run, workers=1)
-    schema, output = load_schema(path), given.get(Output).required()
-    keep_apart([watching.pattern], output, f"{{window}}/{RESULT}")
-    run = replace(run, beam={**(run.beam or {}), "streaming": not run.is_local})
-    paths = watching.pattern, output
-    launch(lambda p: build_monitor(p, watching, schema, output), run, given.beam_flags, paths)
+        runner = replace(runner, workers=1)
+    return replace(runner, beam={**(runner.beam or {}), "streaming": not runner.is_local})
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    run_program(_run, __doc__, [Watching, Output, SchemaFile, RunOptions], arguments)
+    kinds = Watching, Output, SchemaFile, HistoryOptions, Privacy, RunOptions, ReadOptions
+    run_program(_run, __doc__, [*kinds, StatsOptions], arguments)
 
 
 if __name__ == "__main__":

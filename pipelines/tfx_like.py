@@ -1,7 +1,8 @@
 """The first stages of a TFX pipeline, as one Beam job that leaves TFX's artifacts.
 
 Tables are split and written as Examples. Each split is validated against the schema of the
-training split, or a given one, and only a split that passes is written to Blessed.
+training split, or a given one, and only a split that passes is written to Blessed. Results
+has an ordinary results folder for each split, with its report.
 
 example:
   python -m beamgauge.pipelines.tfx_like trips.csv -o artifacts
@@ -17,10 +18,13 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..core import files
 from ..core.errors import OptionError
+from ..core.options import StatsOptions
+from ..profiling.profile import Profile
 from ..results.artifacts import TfxArtifact, is_blessed
 from ..schemas.files import load_schema
 from ..transforms.examples import EncodeExamples
-from ..transforms.profiling import GenerateStatistics
+from ..transforms.profiling import ComputeProfile
+from ..transforms.publishing import WriteResults
 from ..transforms.reading import ReadRecordBatches
 from ..transforms.sinks import WriteRecords
 from ..transforms.statistics import InferSchema, ValidateStatistics
@@ -32,6 +36,7 @@ from .programs import run_program
 from .runners import RunOptions
 
 SPLITS = "train", "eval"
+_COMPONENTS = "ExampleGen", "StatisticsGen", "SchemaGen", "ExampleValidator", "Blessed", "Results"
 _BUCKETS = 0, 0, 1  # Two records in three are for training.
 
 
@@ -50,10 +55,14 @@ def build_tfx_like(
         | "Encode" >> EncodeExamples()
         | "Split" >> beam.Partition(_split_of, len(SPLITS))
     )
-    examples = dict(zip(SPLITS, parts, strict=True))
-    statistics = {
-        split: records | f"Statistics[{split}]" >> GenerateStatistics(schema=curated)
+    examples, options = dict(zip(SPLITS, parts, strict=True)), StatsOptions(schema=curated)
+    profiles = {
+        split: records | f"Profile[{split}]" >> ComputeProfile(schema=curated)
         for split, records in examples.items()
+    }
+    statistics = {
+        split: profile | f"Statistics[{split}]" >> beam.Map(Profile.statistics, options)
+        for split, profile in profiles.items()
     }
     if curated is None:
         schema = statistics["train"] | "InferSchema" >> InferSchema()
@@ -72,6 +81,9 @@ def build_tfx_like(
         _ = anomalies | f"WriteAnomalies[{split}]" >> WriteAnomalies(
             artifact("ExampleValidator").anomalies_path(split)
         )
+        _ = profiles[split] | f"WriteResults[{split}]" >> WriteResults(
+            artifact("Results").split_path(split), schema
+        )
         _ = blessed | f"WriteBlessed[{split}]" >> write_examples("Blessed", split)
 
 
@@ -82,9 +94,9 @@ def _split_of(record: bytes, _: int) -> int:
 
 def _run(given: Arguments) -> int:
     inputs, root = given.get(Inputs).required(), given.get(Output).required()
-    keep_apart(inputs, root, "SchemaGen")
-    if files.exists(TfxArtifact(files.join(root, "SchemaGen")).schema_path()):
-        raise OptionError(f"{root}: earlier shards would mix with the new; choose another -o")
+    keep_apart(inputs, root, *_COMPONENTS)
+    if any(files.sizes_below(files.join(root, component)) for component in _COMPONENTS):
+        raise OptionError(f"{root} has artifacts already, which must not be mixed with new ones")
     path = given.get(SchemaFile).schema
     schema = load_schema(path) if path else None
     build = partial(build_tfx_like, inputs=inputs, root=root, curated=schema)

@@ -1,21 +1,21 @@
 """Whatever Python users give as data or as a baseline: a frame, paths, a Profile, or results."""
 
 import os
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..accumulators.state import State
 from ..coders.reading import Data, blocks_of
-from ..core import files
 from ..core.options import ReadOptions, StatsOptions
 from ..profiling.profile import Profile, state_of
 from ..profiling.profiler import Profiler
 from ..summaries.messages.importing import from_statistics
 from ..summaries.summarizing import summarize
 from ..summaries.summary import Summary
-from .folder import ResultsFolder, load_statistics
-from .manifest import MANIFEST, PROFILE
+from .folder import NoResultsError, ResultsFolder, load_statistics
+from .manifest import PROFILE
 
 DataOrProfile: TypeAlias = Data | Profile  # A path may be that of a results folder.
 DataOrStatistics: TypeAlias = DataOrProfile | DatasetFeatureStatisticsList
@@ -42,8 +42,9 @@ def state_for(data: DataOrProfile, profiler: Profiler, reading: ReadOptions | No
 
 
 def results_folder(data: Any) -> ResultsFolder | None:
-    path = _path(data)
-    return ResultsFolder(path) if path and files.exists(files.join(path, MANIFEST)) else None
+    with suppress(NoResultsError):
+        return ResultsFolder(path) if (path := _path(data)) else None
+    return None
 
 
 def _stored_state(data: DataOrProfile) -> State | None:

@@ -1,6 +1,6 @@
 """What a run has found, and the files that hold it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
@@ -49,9 +49,12 @@ class Results:
     extra: dict[str, bytes] = field(default_factory=dict)  # More files, by name.
 
     @classmethod
-    def of(cls, run: Run, state: State) -> Self:
-        """The data's summary and, if the run validates, its findings."""
-        results = cls(run, state, summarize(state, run.options))
+    def of(cls, run: Run, state: State, baselines: Sequence[Baseline] = ()) -> Self:
+        """The data's summary and, if the run validates, its findings.
+
+        `baselines` that are at hand take the place of those that the run names.
+        """
+        results = cls(run, state, summarize(state, run.options), baselines=list(baselines))
         results.judge()
         return results
 
@@ -68,7 +71,7 @@ class Results:
                 at=run.validation.at,
                 quarantine=run.validation.quarantine,
             )
-            self.baselines = load_baselines(run.validation, run.options)
+            self.baselines = self.baselines or load_baselines(run.validation, run.options)
             self.result = judge(self.summary, checklist, self.baselines, others)
 
     @property

@@ -9,6 +9,7 @@ __getattr__, __all__ = lazily(
         ".dataspec": "InferDataSpec",
         ".examples": "DecodeExamples DecodeSequenceExamples EncodeExamples EncodeSequenceExamples",
         ".profiling": "ComputeProfile GenerateStatistics ProfileCombineFn",
+        ".publishing": "WriteResults",
         ".reading": "ReadRecordBatches ReadRecords",
         ".records": "ValidateRecords",
         ".sinks": "WriteRecords",

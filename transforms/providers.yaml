@@ -14,6 +14,7 @@
     ValidateStatistics: beamgauge.transforms.providers.ValidateStatistics
     ValidateRecords: beamgauge.transforms.providers.ValidateRecords
     WriteRecords: beamgauge.transforms.providers.WriteRecords
+    WriteResults: beamgauge.transforms.providers.WriteResults
     WriteProfile: beamgauge.transforms.providers.WriteProfile
     WriteStatisticsToBinaryFile: beamgauge.transforms.providers.WriteStatisticsToBinaryFile
     WriteStatisticsToTFRecord: beamgauge.transforms.providers.WriteStatisticsToTFRecord

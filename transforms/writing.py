@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from os import fspath
-from typing import Any
+from typing import Any, TypeVar
 
 import apache_beam as beam
 from apache_beam.transforms.trigger import AccumulationMode, DefaultTrigger
@@ -23,33 +23,38 @@ from ..profiling.profile import Profile, state_of
 from ..schemas.files import schema_text
 from .transform import Transform, tally
 
+T = TypeVar("T")
 
-class _Writer(Transform):
+
+class Writer(Transform):
     """`{window}` in the path stands for the window's start, and `{pane}` for the pane's number."""
 
     output_path: PathName
 
     def _write(self, results: beam.PCollection, encode: Callable[[Any], bytes]) -> beam.PCollection:
-        path = fspath(self.output_path)
-        if missing := [name for name in _placeholders(results.windowing) if name not in path]:
+        named = self._with_paths(results | "Encode" >> beam.Map(encode))
+        return named | "Write" >> self._map(_write).with_output_types(str)
+
+    def _with_paths(self, contents: beam.PCollection) -> beam.PCollection:
+        """Each after the path that it is to be written to, which no other has."""
+        path, windowing = fspath(self.output_path), contents.windowing
+        if missing := [name for name in _placeholders(windowing) if name not in path]:
             raise OptionError(
                 f"{path}: one result would overwrite another; put {' and '.join(missing)} in it"
             )
-        contents = results | "Encode" >> beam.Map(encode)
-        if not fires_again(results.windowing):
+        if not fires_again(windowing):
             collect = beam.CombineGlobally(beam.combiners.ToListCombineFn())
-            if not results.windowing.is_default():
+            if not windowing.is_default():
                 collect = collect.without_defaults()
             contents = contents | "Collect" >> collect | "OnlyOne" >> beam.Map(_only_one, path)
-        named = contents | "Name" >> beam.Map(_with_path, path)
-        return named | "Write" >> self._map(_write).with_output_types(str)
+        return contents | "Name" >> beam.Map(_with_path, path)
 
     @property
     def _by_suffix(self) -> Callable[[Message], bytes]:
         return _binary if fspath(self.output_path).endswith(".pb") else _text
 
 
-class WriteStatisticsToBinaryFile(_Writer):
+class WriteStatisticsToBinaryFile(Writer):
     """Statistics as a serialized message."""
 
     def expand(
@@ -58,7 +63,7 @@ class WriteStatisticsToBinaryFile(_Writer):
         return self._write(statistics, _binary)
 
 
-class WriteStatisticsToTFRecord(_Writer):
+class WriteStatisticsToTFRecord(Writer):
     """Statistics as a TFRecord file of one record."""
 
     sharded_output: bool = False
@@ -71,28 +76,28 @@ class WriteStatisticsToTFRecord(_Writer):
         return self._write(statistics, lambda message: framed(Records.of([_binary(message)])))
 
 
-class WriteSchema(_Writer):
+class WriteSchema(Writer):
     """A schema as text or, if the path ends in .pb, as a serialized message."""
 
     def expand(self, schemas: beam.PCollection[Schema]) -> beam.PCollection[str]:
         return self._write(schemas, self._by_suffix)
 
 
-class WriteAnomalies(_Writer):
+class WriteAnomalies(Writer):
     """Anomalies as text or, if the path ends in .pb, as a serialized message."""
 
     def expand(self, anomalies: beam.PCollection[Anomalies]) -> beam.PCollection[str]:
         return self._write(anomalies, self._by_suffix)
 
 
-class WriteValidationResult(_Writer):
+class WriteValidationResult(Writer):
     """A result as the JSON that `ValidationResult.from_json` reads."""
 
     def expand(self, results: beam.PCollection[ValidationResult]) -> beam.PCollection[str]:
         return self._write(results, lambda result: result.to_json().encode())
 
 
-class WriteProfile(_Writer):
+class WriteProfile(Writer):
     """A profile as the file that `Profile.load` reads."""
 
     def expand(self, profiles: beam.PCollection[Profile]) -> beam.PCollection[str]:
@@ -124,19 +129,20 @@ def _placeholders(windowing: Any) -> list[str]:
     return needed
 
 
-def _only_one(contents: list[bytes], path: str) -> bytes:
+def _only_one(contents: list[T], path: str) -> T:
     if len(contents) != 1:
         raise OptionError(f"{path}: the file holds one result, but {len(contents):,} are given")
     return contents[0]
 
 
 def _with_path(
-    content: bytes,
+    content: T,
     template: str,
     window: Any = beam.DoFn.WindowParam,
     pane: Any = beam.DoFn.PaneInfoParam,
-) -> tuple[str, bytes]:
-    return template.replace("{window}", _name(window)).replace("{pane}", str(pane.index)), content
+) -> tuple[str, T]:
+    path = template.replace("{window}", window_name(window)).replace("{pane}", str(pane.index))
+    return path, content
 
 
 def _write(file: tuple[str, bytes]) -> str:
@@ -146,7 +152,7 @@ def _write(file: tuple[str, bytes]) -> str:
     return path
 
 
-def _name(window: Any) -> str:
+def window_name(window: Any) -> str:
     if window == beam.window.GlobalWindow():
         return "global"
     return window.start.to_rfc3339().replace(":", "").replace("-", "")

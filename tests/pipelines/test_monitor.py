@@ -1,12 +1,16 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
 import pyarrow as pa
 import pytest
 from apache_beam.testing.test_stream import TestStream as Stream
 from apache_beam.transforms.error_handling import CollectingErrorHandler
 from apache_beam.transforms.window import TimestampedValue
 
-from beamgauge import OptionError, ValidationResult
+from beamgauge import History, OptionError, ValidationResult
 from beamgauge.core import files
 from beamgauge.pipelines.monitor import Monitor, main
+from beamgauge.results.folder import ResultsFolder
 from support.pipelines import seen, streaming
 from support.records import example, frames
 from support.schemas import kinds, schema_of, statistics_of
@@ -98,7 +102,7 @@ def test_the_program_fails_each_window_in_which_no_file_comes(tmp_path):
     (tmp_path / "schema").write_text(SCHEMA)
     paths = f"{tmp_path}/in/*", f"--output={tmp_path}/out", f"--schema={tmp_path}/schema"
     main([*paths, "--window=1", "--duration=2"])
-    results = [ValidationResult.from_json(p.read_text()) for p in tmp_path.glob("out/*/*.json")]
+    results = [ValidationResult.from_json(p.read_text()) for p in tmp_path.glob("out/*/ano*.json")]
     assert [kinds(result) for result in results] == [[("", "NO_DATA_IN_SPAN")]] * 2
 
 
@@ -110,3 +114,75 @@ def test_the_program_checks_in_the_environment_that_is_given(tmp_path):
     main([*paths, f"--window={10**10}", "--duration=1", "--environment=SERVE"])
     [path] = tmp_path.glob("out/*/anomalies.json")
     assert ValidationResult.from_json(path.read_text()).passed()
+
+
+@pytest.fixture
+def watch(tmp_path, monkeypatch):
+    """Runs the program for one look, in one window, and gives that window's results."""
+    monkeypatch.chdir(tmp_path)
+    files.write("schema", SCHEMA.encode())
+
+    def run(*flags):
+        main(["in/*", "-o", "out", "--schema=schema", f"--window={10**10}", "--duration=1", *flags])
+        return ResultsFolder("out/19700101T000000Z")
+
+    return run
+
+
+def test_no_one_file_ends_the_program(watch, monkeypatch):
+    for name, content in {"good": b"n\n1\n", "moved": b"n\n1\n", "odd": b"n;x\n1;7,25\n"}.items():
+        files.write(f"in/{name}", content)
+    listed = files.listed
+
+    def list_and_archive(pattern):
+        found = listed(pattern)
+        files.remove("in/moved")
+        return found
+
+    monkeypatch.setattr(files, "listed", list_and_archive)
+    result = watch().result()
+    causes = {damage.location.file: damage.cause for damage in result.set_aside.ranges}
+    assert result.records == 1 and ("", "UNREADABLE_RECORDS") in kinds(result)
+    assert "no data file" in causes["in/moved"] and "--decimal" in causes["in/odd"]
+    files.remove_folder("out")
+    assert watch("--decimal=,").manifest.records == 2
+
+
+def test_a_restart_loses_no_verdict_and_counts_no_file_twice(watch):
+    files.write("in/first", frames([example(c="a", n=-1)]))
+    stored = watch().manifest
+    files.remove("in/first")
+    assert watch().manifest == stored
+
+    files.write("in/first", frames([example(c="a", n=-1)]))
+    files.write("in/second", frames(HEALTHY))
+    result = watch().result()
+    assert (result.records, kinds(result)) == (101, [("n", "INT_TYPE_SMALL_INT")])
+
+
+def test_the_program_takes_a_baseline_rules_and_checks(watch):
+    files.write("in/drifted", frames(DRIFTED))
+    files.write("baseline.pb", statistics_of(HEALTHY).SerializeToString())
+    files.write("config", b"rules: [{feature: c, severity: warning}]\nchecks: [unique: [n]]")
+    results = watch("--baseline=baseline.pb", "--config=config")
+    assert kinds(results.result()) == [("c", "COMPARATOR_L_INFTY_HIGH")]
+    assert len(results.result().checks) == 1 and not results.result().not_run
+    assert results.manifest.verdict == "passed" and results.read("report.html")
+
+
+def test_with_a_history_each_window_is_a_partition(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    history, zone = History("history", timezone="Asia/Tokyo"), ZoneInfo("Asia/Tokyo")
+    today = datetime.now(zone).date()
+    for days in range(1, 10):
+        history.add(pa.table({"n": range(days, 1000 + days)}), at=today - timedelta(days))
+    files.write("in/few", b"n\n1\n")
+    arguments = ["in/*", "-o", "out", "--history=history", "--duration=1"]
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    assert "86400 for days" in capsys.readouterr().err
+
+    main([*arguments, "--window=86400"])
+    [window] = tmp_path.glob("out/*T150000Z")  # Midnight in Tokyo.
+    assert ResultsFolder(window).manifest.verdict == "failed"
+    assert ResultsFolder(f"history/partitions/{today}").manifest.records == 1

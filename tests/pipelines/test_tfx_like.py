@@ -3,6 +3,7 @@ import pytest
 from beamgauge import read_records
 from beamgauge.pipelines.tfx_like import main
 from beamgauge.results.artifacts import TfxArtifact
+from beamgauge.results.folder import ResultsFolder
 from support.records import parsed
 
 
@@ -31,5 +32,7 @@ def test_only_the_split_that_passes_gets_through_the_gate(tmp_path, capsys):
     assert statistics.num_examples == len(trips("ExampleGen", sound))
     anomalies = TfxArtifact(root / "ExampleValidator").load_anomalies(faulty)
     assert list(anomalies.anomaly_info) == ["fare"]
+    [finding] = ResultsFolder(root / f"Results/Split-{faulty}").result().failures
+    assert (finding.path, finding.records) == (("fare",), 1)
     assert anomalies.baseline == TfxArtifact(root / "SchemaGen").load_schema()
     assert [path.name for path in (root / "SchemaGen").iterdir()] == ["schema.pbtxt"]

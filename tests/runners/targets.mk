@@ -5,7 +5,8 @@
 RUNNERS := .cache/runners
 FLINK_VERSION ?= 2.2.1
 HDFS_JARS := $(patsubst %,org.apache.hadoop:hadoop-client-%:3.4.1,api runtime minicluster) \
-	org.slf4j:slf4j-api:1.7.36 commons-logging:commons-logging:1.2 junit:junit:4.13.2
+	org.slf4j:slf4j-api:1.7.36 commons-logging:commons-logging:1.2 junit:junit:4.13.2 \
+	javax.xml.bind:jaxb-api:2.3.1 javax.activation:activation:1.1.1
 OLDEST_PYTHON ?= 3.11
 NEWEST_PYTHON ?= 3.13
 

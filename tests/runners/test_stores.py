@@ -88,7 +88,7 @@ def test_a_folder_is_neither_a_file_nor_a_prefix(root):
     assert files.find([f"{root}/out[1]"]) == [(f"{root}/out[1]/a", 1)]
     files.remove_folder(f"{root}/out[1]")
     files.remove(f"{root}/absent")
-    assert files.sizes_below(root) == {"out[1]2/a": 1} and len(files.find([root])) == 1
+    assert files.sizes_below(root) == {"out[1]2/a": 1} and len(files.find([f"{root}/"])) == 1
 
 
 @pytest.mark.parametrize("content", [b"", b"not gzip", os.urandom(20 << 20)], ids=len)
