@@ -66,16 +66,23 @@ def names_in(folder: str) -> list[str]:
 
 @contextmanager
 def reading(file: File | str) -> Iterator[IO[bytes]]:
-    """The file's bytes as they are stored. A File must have the size that it was listed with."""
+    """The file's bytes as they are stored. A File must keep the size that it was listed with."""
     path = file.path if isinstance(file, File) else file
     with naming(path, "read", DataError), store_of(path).open(path) as stream:
-        if isinstance(file, File):
-            if (size := stream.seek(0, os.SEEK_END)) != file.size:
-                raise DataError(
-                    f"{path}: the file changed during the run, from {file.size:,} bytes to {size:,}"
-                )
-            stream.seek(0)
+        _require_unchanged(file, stream)
         yield stream
+        _require_unchanged(file, stream)
+
+
+def _require_unchanged(file: File | str, stream: IO[bytes]) -> None:
+    if isinstance(file, File) and not stream.closed:
+        size = stream.seek(0, os.SEEK_END)
+        stream.seek(0)
+        if size != file.size:
+            raise DataError(
+                f"{file.path}: the file changed during the run, "
+                f"from {file.size:,} bytes to {size:,}"
+            )
 
 
 def read(path: PathName) -> bytes:

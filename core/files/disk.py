@@ -111,8 +111,8 @@ def lock_file(path: str) -> Iterator[None]:
             yield
         finally:
             disk.remove([path, draft])
-            with suppress(OSError):
-                for folder in new_folders:
+            for folder in new_folders:
+                with suppress(OSError):
                     folder.rmdir()
 
 

@@ -103,3 +103,10 @@ def test_a_file_with_two_names_is_counted_once(cli):
     with pytest.warns(UserWarning, match="is data/a.csv again"):
         assert cli(*VALIDATE).status == 1
     assert ResultsFolder("out").manifest.records == 2
+
+
+def test_a_baseline_that_workers_cannot_reach_is_refused_before_the_job(cli):
+    paths = Path("data").absolute(), "-o", Path("out").absolute(), "--schema=schema"
+    publish("train", [example(v=1)])
+    status, _, err = cli("validate", *paths, "--previous=train", "--runner=FlinkRunner")
+    assert (status, "train: workers run in another folder" in err) == (2, True)

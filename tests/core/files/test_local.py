@@ -50,9 +50,16 @@ def test_writing_keeps_a_link_and_a_mode(tmp_path):
 
 
 @pytest.mark.parametrize("content", [b"", b"more"])
-def test_a_file_that_has_changed_since_it_was_listed_is_refused(content, tmp_path):
+def test_a_file_that_changes_after_it_is_listed_is_refused(content, tmp_path):
     files.write(tmp_path / "a", b"x")
     [file] = files.find([tmp_path])
-    files.write(tmp_path / "a", content)
     with pytest.raises(DataError, match="changed during the run"), files.reading(file):
-        pass
+        (tmp_path / "a").write_bytes(content)
+    with pytest.raises(DataError, match="changed during the run"), files.reading(file):
+        pytest.fail("it was opened")
+
+
+def test_a_link_that_leads_nowhere_is_not_passed_over(folder):
+    (folder / "link").symlink_to("gone")
+    with pytest.raises(DataError, match="link leads nowhere"):
+        files.find([folder])
