@@ -35,7 +35,11 @@ def summary_for(
 
 def state_for(data: DataOrProfile, profiler: Profiler, reading: ReadOptions | None = None) -> State:
     """Records are profiled. What is a profile already must have been made as is asked for."""
-    if (state := _stored_state(data)) is None:
+    if isinstance(data, Profile):
+        state = state_of(data)
+    elif stored := _stored_state(data):
+        state = stored
+    else:
         return profiler.run(blocks_of(data, reading or ReadOptions(), profiler.selection))
     profiler.settings.require_within(state.settings, _path(data) or "the profile")
     return state
@@ -47,9 +51,7 @@ def results_folder(data: Any) -> ResultsFolder | None:
     return None
 
 
-def _stored_state(data: DataOrProfile) -> State | None:
-    if isinstance(data, Profile):
-        return state_of(data)
+def _stored_state(data: Data) -> State | None:
     if folder := results_folder(data):
         return folder.state()
     return state_of(Profile.load(_path(data))) if _path(data).endswith(PROFILE) else None

@@ -22,7 +22,8 @@ from .writing import Writer
 class WriteResults(Writer):
     """A Profile to a results folder, with its report. Gives the folder's path.
 
-    With a schema or checks the folder is as `beamgauge validate` writes it, and otherwise as `profile` does.
+    With a schema or checks the folder is as `beamgauge validate` writes it, and otherwise as
+    `beamgauge profile` does.
 
     Args:
         output_path: The folder. `{window}` and `{pane}` in it stand for those of the profile.
@@ -31,6 +32,13 @@ class WriteResults(Writer):
         previous_statistics: The baseline of the schema's drift comparators.
         rules: Severities and tolerances for the findings.
         hide_values: The features whose values the report leaves out; all of them if it is empty.
+
+    Examples:
+        >>> with beam.Pipeline("FnApiRunner") as pipeline:
+        ...     profile = pipeline | beam.Create(records) | beamgauge.ComputeProfile(schema=schema)
+        ...     _ = profile | beamgauge.WriteResults("results", schema)
+        >>> beamgauge.load_statistics("results").datasets[0].num_examples
+        3
     """
 
     schema: Schema | Deferred | None = None
