@@ -98,7 +98,8 @@ def trials(table, source, seed):
     shuffled, half = table.take(random.permutation(len(table))), len(table) // 2
     later = shuffled[half:]
     cases = [("healthy halves pass", None, later)]
-    cases += [(f"healthy {SMALL:,} records pass", None, later[:SMALL])] * (half > SMALL)
+    if half > SMALL:
+        cases.append((f"healthy {SMALL:,} records pass", None, later[:SMALL]))
     for fault, plant in FAULTS.items():
         name, faulty = plant(later, source, random)
         cases.append((f"{fault}: caught in a half", name, faulty))

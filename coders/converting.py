@@ -116,5 +116,5 @@ def to_records(block: Block) -> Iterator[bytes | Rejected]:
 
 def _damage_of(block: Block) -> Iterator[Rejected]:
     for damage in block.damage:
-        loss = "; the rest of the file is lost" * damage.rest_of_file
+        loss = "; the rest of the file is lost" if damage.rest_of_file else ""
         yield Rejected(damage.location, DataError(f"{damage}{loss}"))

@@ -81,7 +81,7 @@ def _days(days: str, months: Iterable[int]) -> dict[str, str]:
     names = {number: _MONTHS.split()[number - 1] for number in months}
     return {
         "d": days,
-        "m": "|".join("0?" * (number < 10) + str(number) for number in names),
+        "m": "|".join(f"0?{number}" if number < 10 else str(number) for number in names),
         "B": "|".join(names.values()),
         "b": "|".join(name[:3] for name in names.values()),
     }

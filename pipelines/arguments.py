@@ -26,7 +26,8 @@ def add_flags(parser: argparse._ActionsContainer, options: type) -> list[str]:
             settings["action"] = argparse.BooleanOptionalAction
         else:
             settings["metavar"] = field.metadata["metavar"] or "|".join(choices(type_)) or None
-            about += f" (default: {field.default})" * (field.default not in (None, "", "auto"))
+            if field.default not in (None, "", "auto"):
+                about += f" (default: {field.default})"
         is_flag = flags[0].startswith("-")
         if _container(type_):
             settings["nargs"] = "+" if is_flag and not field.metadata["may_be_empty"] else "*"

@@ -58,7 +58,7 @@ class Edit(NamedTuple):
             elif isinstance(step[1], int):
                 name += f".{step[0]}[{step[1]}]"
             else:  # The finding that this goes with names the feature.
-                name, owner = "", f" of the {step[0]} {step[1]!r}" * (step[0] != "feature")
+                name, owner = "", "" if step[0] == "feature" else f" of the {step[0]} {step[1]!r}"
         name, field = name[1:] + owner, self.address[-1]
         if self.value is None:
             return f"remove {name.removeprefix(' of ')}"

@@ -100,7 +100,9 @@ def command_surface():
         parser, _ = command_line._parser(command, None, command_line._command(command).OPTIONS)
         for action in parser._actions:
             if not isinstance(action, argparse._HelpAction):
-                value = argparse.HelpFormatter("")._format_args(action, "") * (action.nargs != 0)
+                value = (
+                    argparse.HelpFormatter("")._format_args(action, "") if action.nargs != 0 else ""
+                )
                 yield " ".join(["beamgauge", command, *action.option_strings, value]).rstrip()
         keys.update(*map(plain_types, command_line._command(command).OPTIONS))
     yield from (f"in a config file: {key}" for key in sorted(keys))

@@ -15,7 +15,7 @@ pattern, out, workers = sys.argv[1:]
 start = time.perf_counter()
 reader = tfxio.TFSequenceExampleRecord if "visits" in pattern else tfxio.TFExampleRecord
 flags = [f"--direct_num_workers={workers}", "--direct_running_mode=multi_processing"]
-with beam.Pipeline(FnApiRunner(), argv=flags * (workers != "1")) as pipeline:
+with beam.Pipeline(FnApiRunner(), argv=[] if workers == "1" else flags) as pipeline:
     _ = (
         pipeline
         | reader(pattern, telemetry_descriptors=["benchmark"]).BeamSource()

@@ -42,7 +42,7 @@ def batch_from_block(block: Block, kinds: dict[FeaturePath, Kind] | None = None)
     schema = pa.schema(fields)
     # Making each array by itself would cost more than decoding does, where there are many.
     return export_batch(
-        [*context, *[lists] * has_struct],
+        [*context, lists] if has_struct else [*context],
         block.rows,
         lambda address: pa.RecordBatch._import_from_c(address, schema),
     )

@@ -78,7 +78,8 @@ class TFRecord(Format):
         started: list[File] = []
         size = 0
         for piece in pieces:
-            started += [piece.file] * (piece.start == 0)
+            if piece.start == 0:
+                started.append(piece.file)
             for run in self._runs_of_examples(piece):
                 pending.append((piece, run))
                 size += len(run.records.data)

@@ -106,7 +106,7 @@ class StatsOptions:
 
         check_options(self)
         for name in filter(vars(self).get, _CODE):
-            hint = "; slices can" * (name != "generators")
+            hint = "" if name == "generators" else "; slices can"
             raise OptionError(f"{name} holds code, which cannot be written as JSON{hint}")
         if any(callable(check) or callable(check.get("row")) for check in self.checks or ()):
             raise OptionError("a check holds code, which cannot be written as JSON; SQL can")

@@ -141,7 +141,7 @@ def _update(file: "StoredSchema", request: Request) -> int:
         _say(line)
     left = [repair for repair in update.left if not only or is_named(repair)]
     for repair in left:
-        hint = f"; --only {'.'.join(repair.path)} switches it off" * repair.switches_off
+        hint = f"; --only {'.'.join(repair.path)} switches it off" if repair.switches_off else ""
         _say(f"still fails: {repair}{hint}")
     if update.not_run:
         _say(f"Left as they are: {count(len(update.not_run), 'check')} that could not run.")

@@ -25,7 +25,8 @@ def command_line(*words: object) -> Line:
 def verdict_line(result: ValidationResult, passed: bool) -> Line:
     tallies = {"error": len(result.failures), "warning": len(result.warnings)}
     parts = [count(number, noun) for noun, number in tallies.items() if number]
-    parts += [count(len(result.not_run), "check") + " not run"] * bool(result.not_run)
+    if result.not_run:
+        parts.append(count(len(result.not_run), "check") + " not run")
     verdict = ("PASSED", "bold green") if passed else ("FAILED", "bold red")
     return [verdict, f"  {count(result.records, 'record')}", *(f", {part}" for part in parts)]
 
@@ -78,7 +79,8 @@ def _rest(items: Sized, shown: int) -> Iterator[Line]:
 
 
 def _name(path: FeaturePath, slice_: str | None) -> str:
-    return (".".join(path) if path else "the data set") + f" in {slice_}" * (slice_ is not None)
+    name = ".".join(path) if path else "the data set"
+    return name if slice_ is None else f"{name} in {slice_}"
 
 
 def _finding_lines(finding: Finding) -> Iterator[Line]:
@@ -107,4 +109,8 @@ def _drift_line(drift: Drift) -> Line:
         f" against {drift.baseline}: {drift.score:.3g} (threshold {drift.threshold:.3g}, "
         f"chance {drift.chance:.2g}; sizes {drift.baseline_size:,} and {drift.current_size:,}) "
     )
-    return [f"  {_name(drift.path, drift.slice)}", (figures, "dim"), (state, "red" * drift.failed)]
+    return [
+        f"  {_name(drift.path, drift.slice)}",
+        (figures, "dim"),
+        (state, "red" if drift.failed else ""),
+    ]

@@ -25,7 +25,7 @@ class Splice(NamedTuple):
 
 def rewrite(text: str, old: schema_pb2.Schema, new: schema_pb2.Schema) -> str:
     """The text of the old schema, changed only where the new one differs."""
-    whole_lines = "\n" + text + "\n" * (not text.endswith("\n"))
+    whole_lines = "\n" + text.removesuffix("\n") + "\n"
     document = Value(-1, len(whole_lines), entries_of(whole_lines))
     splices = _Rewriter(whole_lines).message(document, *map(with_removed_fields, (old, new)))
     pieces, position = [], 0
@@ -114,7 +114,7 @@ class _Rewriter:
         if rest := _REST_OF_LINE.match(self._text, end):
             return Splice(rest.end(), rest.end(), _indented("\n".join(lines), margin))
         blanks = self._blanks(end)
-        text = " " * (not blanks) + " ".join(map(_on_one_line, lines)) + " "
+        text = ("" if blanks else " ") + " ".join(map(_on_one_line, lines)) + " "
         return Splice(end + len(blanks), end + len(blanks), text)
 
     def _extend(self, last: Value, entry: Entry, members: list[str]) -> Iterator[Splice]:

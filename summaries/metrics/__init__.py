@@ -1,10 +1,7 @@
 """Named numbers of a Summary. Bounds, learnt limits, charts and tables all use this one list."""
 
-import math
 from collections.abc import Iterator
-from datetime import UTC, datetime
-
-import numpy as np
+from datetime import datetime
 
 from ...core.errors import OptionError, did_you_mean
 from ...core.paths import ROOT, FeaturePath
@@ -114,17 +111,3 @@ def readings_of(
             if metric.scale == "lag":
                 reading = reading._replace(value=reading.value + at.timestamp())
             yield path, reading
-
-
-class Columns:
-    """A summary's features side by side."""
-
-    def __init__(self, summary: Summary, at: datetime | None = None) -> None:
-        self.summary, self.at = summary, at or datetime.now(UTC)
-        self.paths = list(summary.features)
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        """A metric of each feature, or NaN where it does not apply."""
-        readings = readings_of(metric_named(name), self.summary, self.at)
-        values = {path: reading.value for path, reading in readings if not reading.key}
-        return np.array([values.get(path, math.nan) for path in self.paths], float)

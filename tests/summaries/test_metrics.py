@@ -7,7 +7,7 @@ import pytest
 
 from beamgauge import OptionError
 from beamgauge.core.paths import ROOT
-from beamgauge.summaries.metrics import METRICS, Columns, readings_of
+from beamgauge.summaries.metrics import METRICS, metric_named, readings_of
 from support.drift import summary
 
 AT = datetime(2024, 5, 17, tzinfo=UTC)
@@ -87,11 +87,6 @@ def test_a_feature_with_no_values_has_only_its_presence():
     assert found == {"count", "missing"}
 
 
-def test_a_metric_is_a_column_across_the_features():
-    columns = Columns(summary({"n": NUMBERS, "s": WORDS}))
-    assert columns["zeros"].tolist() == pytest.approx([0.25, math.nan], nan_ok=True)
-
-
 def test_an_unknown_metric_is_refused_with_the_nearest_name():
     with pytest.raises(OptionError, match="did you mean 'median'"):
-        Columns(summary({"n": NUMBERS}))["medain"]
+        metric_named("medain")

@@ -125,7 +125,7 @@ class Table(Format):
 
     def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         for piece in pieces:
-            started = (piece.file,) * (piece.start == 0)
+            started = (piece.file,) if piece.start == 0 else ()
             for rows in self.rows(piece):
                 self._admit(rows, piece)
                 origins = Origins.within(piece.file.path, rows.positions, "row")
