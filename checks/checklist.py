@@ -1,6 +1,7 @@
 """All that is demanded of the data from one environment, and which findings fail it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from tensorflow_metadata.proto.v0 import schema_pb2
@@ -57,10 +58,7 @@ class Checklist:
         self.user_checks = list(user_checks(checks, scope))
         self.unique = [check for check in self.user_checks if isinstance(check, Unique)]
         self.rules = with_own_settings(rules, [check.written for check in self.user_checks])
-        self.constraints = [*_gather(self.context), *self.user_checks]
-        # Once for each fingerprint: a min and a max may share a measure, and a schema may repeat.
-        runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)
-        self._record_checks = list({(c.fingerprint, c.check_name): c for c in runnable}.values())
+        self.constraints = [*_of_schema(self.context), *self.user_checks]
         self._strangers: dict[FeaturePath, Constraint | None] = {}
 
     @classmethod
@@ -126,10 +124,32 @@ class Checklist:
                 self._strangers[path] = for_stranger(self.context, path) if is_read else None
         return [stranger for path in paths if (stranger := self._strangers[path])]
 
+    @cached_property
+    def _record_checks(self) -> list[Constraint]:
+        """One for each fingerprint: two bounds may share a measure, and a schema may repeat."""
+        runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)
+        return list({(c.fingerprint, c.check_name): c for c in runnable}.values())
+
     def check(self, block: Block) -> list[tuple[Constraint, BlockViolations | None]]:
         """Every record check, with what it finds in the block."""
         constraints = self._record_checks + self.strangers(block.by_path)
         return [(constraint, constraint.check(block)) for constraint in constraints]
+
+
+def _of_schema(context: Context) -> Iterable[Constraint]:
+    """A run needs them before it reads, while it reads and after. A wide schema's are many."""
+    if context.vocab_paths:  # Its constraints keep what they read from files, which may change.
+        return _gather(context)
+    only = None if context.only is None else frozenset(context.only)
+    return _of_serialized(context.index.schema.SerializeToString(), context.environment, only)
+
+
+@lru_cache(maxsize=1)
+def _of_serialized(
+    schema: bytes, environment: str | None, only: frozenset[FeaturePath] | None
+) -> tuple[Constraint, ...]:
+    index = SchemaIndex(schema_pb2.Schema.FromString(schema))
+    return tuple(_gather(Context(index, environment, {}, only)))
 
 
 def _gather(context: Context) -> Iterator[Constraint]:

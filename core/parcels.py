@@ -22,7 +22,13 @@ class Spilled(NamedTuple):
     is_deflated: bool
 
 
-Parcel: TypeAlias = bytes | Spilled
+class Unpacked(NamedTuple):
+    """The value itself, which will do only within one process, and where no stage runs again."""
+
+    value: Any
+
+
+Parcel: TypeAlias = bytes | Spilled | Unpacked
 
 
 def pack(value: Any) -> bytes:
@@ -31,7 +37,9 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(parcel: Parcel) -> Any:
-    """A copy of the value, which is the caller's to change."""
+    """The value, which is the caller's to change."""
+    if isinstance(parcel, Unpacked):
+        return parcel.value
     if isinstance(parcel, Spilled):
         with files.reading(parcel.path) as stream:
             stream.seek(parcel.start)

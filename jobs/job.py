@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, groupby
 from operator import attrgetter
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..coders.blocks import Block
 from ..coders.formats.lakes import find_inputs
-from ..core.parcels import Parcel, pack, spill, unpack
+from ..core.parcels import Parcel, Unpacked, pack, spill, unpack
 from ..core.progress import Reporter
 from .aggregating import Aggregator, PartialStates, merged
 from .keys import Key, keyed_blocks
@@ -22,6 +22,7 @@ from .stages import Addressed, Stage, run_in_threads
 _STATE_PART, _WHOLE_STATE = "(part of a state)", "(whole state)"
 
 Collected: TypeAlias = tuple[Key, int, Any]  # Whose it is, the number of its part, and a value.
+Packer: TypeAlias = Callable[[Any], Parcel]
 
 
 class Collector(ABC):
@@ -65,6 +66,7 @@ class Job:
     collectors: Mapping[str, Callable[[], Collector]] = field(default_factory=dict)
     staging: str | None = None
     afterwards: Sequence[Stage] = ()  # The first takes what `conclude` gives.
+    packer: Packer = pack  # Of the states that workers end with, and of what they are merged into.
 
     def stored_bytes(self) -> int:
         """The size of the input, for which its files are listed."""
@@ -84,13 +86,13 @@ class Job:
     @property
     def new_reader(self) -> Callable[..., "Reader"]:
         """Takes the number of tasks. With it, blocks that come from no file can be fed in."""
-        return partial(Reader, self.aggregator, self.collectors, self.staging)
+        return partial(Reader, self.aggregator, self.collectors, self.staging, self.packer)
 
     def after_reading(self) -> list[Stage]:
         """The last gives what `conclude` does, unless that is None."""
         aggregator, collectors = self.aggregator, self.collectors
         stages = [
-            Stage("Merge", partial(_merge, aggregator, collectors)),
+            Stage("Merge", partial(_merge, aggregator, collectors, self.packer)),
             Stage("Finish", partial(_finish, aggregator, self.finish, bool(self.conclude))),
         ]
         if self.conclude:
@@ -99,8 +101,8 @@ class Job:
 
     def run_in_threads(self, threads: int) -> None:
         """Run it without Beam."""
-        reporter = Reporter()
-        stages = [*self.planning(Workers(threads), reporter), *self.work(reporter)]
+        job, reporter = replace(self, packer=Unpacked), Reporter()
+        stages = [*job.planning(Workers(threads), reporter), *job.work(reporter)]
         run_in_threads(stages, self.start(), threads)
 
 
@@ -118,11 +120,12 @@ class Reader:
         aggregator: Aggregator,
         collectors: Mapping[str, Callable[[], Collector]],
         staging: str | None,
+        packer: Packer,
         tasks: int,
         is_partitioned: bool = False,
     ) -> None:
         self._states = PartialStates(aggregator)
-        self._new_collectors, self._tasks = collectors, tasks
+        self._new_collectors, self._packer, self._tasks = collectors, packer, tasks
         self._start_collectors()
         self._hand_on = (
             partial(_whole_states, staging) if is_partitioned else partial(_in_parts, aggregator)
@@ -132,7 +135,7 @@ class Reader:
         checked = self._states.add(key, block)
         for name, collector in self._collectors.items():
             yield from _collected(name, collector.add(key, checked))
-        yield from self._hand_on(self._states.take_excess())
+        yield from self._hand_on(self._states.take_excess(), pack)  # To make room.
 
     def next_task(self) -> Iterator[Addressed]:
         """The states go on, so that there are fewer to merge. Collectors start anew."""
@@ -140,7 +143,7 @@ class Reader:
         self._start_collectors()
 
     def close(self) -> Iterator[Addressed]:
-        yield from self._hand_on(self._states.take_all())
+        yield from self._hand_on(self._states.take_all(), self._packer)
         yield from self._close_collectors()
 
     def _start_collectors(self) -> None:
@@ -167,30 +170,37 @@ def _read(
         yield from reader.close()
 
 
-def _in_parts(aggregator: Aggregator, states: list[tuple[Key, Any]]) -> Iterator[Addressed]:
+def _in_parts(
+    aggregator: Aggregator, states: list[tuple[Key, Any]], packer: Packer
+) -> Iterator[Addressed]:
     """A data set may be too large for one worker to merge."""
     for key, state in states:
         parts = ((key, number, part) for number, part in state.split(aggregator.parts))
-        yield from _collected(_STATE_PART, parts)
+        yield from _collected(_STATE_PART, parts, packer)
 
 
-def _whole_states(staging: str | None, states: list[tuple[Key, Any]]) -> Iterator[Addressed]:
+def _whole_states(
+    staging: str | None, states: list[tuple[Key, Any]], packer: Packer
+) -> Iterator[Addressed]:
     """Partitions are many, so workers share the merging without any one of them being split."""
-    parcels: Iterable[tuple[Key, Parcel]] = ((key, pack(state)) for key, state in states)
+    parcels: Iterable[tuple[Key, Parcel]] = ((key, packer(state)) for key, state in states)
     if staging and states:
         parcels = spill(staging, states)
     for key, parcel in parcels:
         yield tuple(key), _Part(key, _WHOLE_STATE, parcel)
 
 
-def _collected(name: str, values: Iterable[Collected]) -> Iterator[Addressed]:
+def _collected(
+    name: str, values: Iterable[Collected], packer: Packer = pack
+) -> Iterator[Addressed]:
     for key, number, value in values:
-        yield (*key, name, number), _Part(key, name, pack(value))
+        yield (*key, name, number), _Part(key, name, packer(value))
 
 
 def _merge(
     aggregator: Aggregator,
     collectors: Mapping[str, Callable[[], Collector]],
+    packer: Packer,
     parts: Iterable[_Part],
 ) -> Iterator[Addressed]:
     remaining = iter(parts)
@@ -200,7 +210,7 @@ def _merge(
     if name == _WHOLE_STATE:  # It is merged where it is needed, and so is not written twice.
         outputs = parcels
     elif name == _STATE_PART:
-        outputs = [pack(aggregator.settle(merged(aggregator, parcels)))]
+        outputs = [packer(aggregator.settle(merged(aggregator, parcels)))]
     else:
         outputs = [pack(collectors[name]().merge(map(unpack, parcels)))]
     for parcel in outputs:

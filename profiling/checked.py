@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,9 +26,9 @@ class CheckedBlock(NamedTuple):
     violations: list[tuple[Constraint, BlockViolations | None]]
 
     @property
-    def distinct(self) -> Iterable[tuple[Constraint, BlockViolations | None]]:
-        """Checks that differ only in their names or severities are counted as one."""
-        return {check[0].fingerprint: check for check in self.violations}.values()
+    def distinct(self) -> Iterable[tuple[Constraint, BlockViolations]]:
+        """What was found. Checks that differ only in their names or severities count as one."""
+        return {c.fingerprint: (c, found) for c, found in self.violations if found}.values()
 
     def faults(self, rules: Sequence[Rule] = ()) -> list[tuple[Constraint, Indices]]:
         """The constraints that records fail, each with its rows. A mere warning fails none."""
@@ -41,9 +42,10 @@ class CheckedBlock(NamedTuple):
 
     def count_in(self, state: State) -> None:
         """Add the records to those that each check has seen."""
-        for path, of_feature in groupby(self.distinct, lambda check: check[0].path):
+        ran = {constraint.fingerprint: constraint for constraint, _ in self.violations}
+        for path, of_feature in groupby(ran.values(), attrgetter("path")):
             checked = state.get(Subject(EVERYTHING, path), RecordChecks).checked
-            for constraint, _ in of_feature:
+            for constraint in of_feature:
                 fingerprint = constraint.fingerprint
                 checked[fingerprint] = checked.get(fingerprint, 0) + self.block.rows
 
@@ -56,11 +58,10 @@ class CheckedBlock(NamedTuple):
     ) -> None:
         """Add the violations, of all records and of each slice, or of a check's own groups."""
         for constraint, found in self.distinct:
-            if found is not None:
-                fingerprint = constraint.fingerprint
-                for name, part in self._by_slice(found, groups.get(fingerprint, slices)):
-                    checks = state.get(Subject(name, constraint.path), RecordChecks)
-                    checks.note(fingerprint, Violations.of(part, self.block, id_path))
+            fingerprint = constraint.fingerprint
+            for name, part in self._by_slice(found, groups.get(fingerprint, slices)):
+                checks = state.get(Subject(name, constraint.path), RecordChecks)
+                checks.note(fingerprint, Violations.of(part, self.block, id_path))
 
     def _by_slice(
         self, found: BlockViolations, slices: Slices

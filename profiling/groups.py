@@ -24,7 +24,7 @@ def groups_in(checked: CheckedBlock, most: int) -> dict[str, dict[str, Indices]]
     return {
         check.fingerprint: _groups(check, checked.block, _judged(found), most)
         for check, found in checked.distinct
-        if isinstance(check, UserCheck) and found
+        if isinstance(check, UserCheck)
     }
 
 

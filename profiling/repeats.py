@@ -17,7 +17,7 @@ from .checked import CheckedBlock
 
 def add_keys(keys: Keys, checked: CheckedBlock, id_path: FeaturePath | None) -> None:
     for check, found in checked.distinct:
-        if isinstance(check, Unique) and found:
+        if isinstance(check, Unique):
             keys.add(check.fingerprint, check.keys(checked.block, found, id_path))
 
 

@@ -18,7 +18,7 @@ from ..core.errors import DataError, OptionError
 from ..core.files import MissingFileError, PathName
 from ..core.options import StatsOptions, ValidationOptions
 from ..core.wording import listing
-from ..summaries.messages.importing import from_statistics
+from ..summaries.messages.importing import datasets_of, from_statistics
 from ..summaries.summarizing import summarize
 from .manifest import MANIFEST, PROFILE, RESULT, STATISTICS, content_hash, read_manifest
 from .staging import whole_drafts
@@ -113,6 +113,16 @@ def load_baselines(validation: ValidationOptions, options: StatsOptions) -> list
         for role, sources in named
         if sources
     ]
+
+
+def require_baselines(validation: ValidationOptions, options: StatsOptions) -> None:
+    """Raise what loading them would, at less cost."""
+    for role in ROLES:
+        match getattr(validation, role):
+            case [source]:
+                datasets_of(load_statistics(source))
+            case [*sources] if sources:
+                load_baseline(role, sources, options)
 
 
 def load_baseline(role: Role, sources: Sequence[str], options: StatsOptions) -> Baseline:

@@ -4,6 +4,7 @@ They are a stored format. A check spells out the text that is hashed in its `sto
 classes and fields can be renamed, and that text must never change.
 """
 
+from functools import cache
 from hashlib import blake2b
 from string import Formatter
 from typing import Any
@@ -34,8 +35,11 @@ def _spelt(term: Any) -> str:
         return f"({items},)" if len(term) == 1 else f"({items})"
     if isinstance(term, str | int | float | None):
         return repr(term)
-    # An inherited text would give two classes one fingerprint.
-    pieces = Formatter().parse(vars(type(term))["stored_as"])
-    return "".join(
-        text + (_spelt(getattr(term, name)) if name else "") for text, name, *_ in pieces
-    )
+    text, names = _template(type(term))
+    return text.format_map({name: _spelt(getattr(term, name)) for name in names})
+
+
+@cache
+def _template(kind: type) -> tuple[str, list[str]]:
+    text = vars(kind)["stored_as"]  # An inherited text would give two classes one fingerprint.
+    return text, [name for _, name, *_ in Formatter().parse(text) if name]

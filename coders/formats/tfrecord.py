@@ -4,7 +4,7 @@ They have no sync marks, and a value may itself hold TFRecord bytes. So a record
 scanning: every position comes from a walk over the headers from the start of the file.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import IO, NamedTuple
@@ -29,6 +29,7 @@ from .format import BLOCK_BYTES, Format, Piece, head_of
 FRAME_SIZE = HEADER_SIZE + FOOTER_SIZE
 # Tiny records cost more as rows than as bytes.
 _MOST_ROWS = 1 << 16
+_WIDE = 300  # Each column of a block has a fixed cost, so beyond so many the blocks are larger.
 
 _READABLE = "the other formats are Parquet, JSON Lines and CSV, plain or in gzip, zlib or zstd"
 
@@ -76,23 +77,28 @@ class TFRecord(Format):
     def blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         pending: list[tuple[Piece, Run]] = []
         started: list[File] = []
-        size = 0
+        size, columns = 0, 0
+
+        def block_bytes() -> int:
+            return BLOCK_BYTES * 5 // 2 if columns > _WIDE else BLOCK_BYTES
+
         for piece in pieces:
             if piece.start == 0:
                 started.append(piece.file)
-            for run in self._runs_of_examples(piece):
+            for run in self._runs_of_examples(piece, block_bytes):
                 pending.append((piece, run))
                 size += len(run.records.data)
-                if size >= BLOCK_BYTES // 2 or run.damage:
-                    yield self._block(pending, started)
-                    pending, started, size = [], [], 0
+                if size >= block_bytes() // 2 or run.damage:
+                    block = self._block(pending, started)
+                    pending, started, size, columns = [], [], 0, len(block.columns)
+                    yield block
         if pending:
             yield self._block(pending, started)
 
-    def _runs_of_examples(self, piece: Piece) -> Iterator[Run]:
+    def _runs_of_examples(self, piece: Piece, run_bytes: Callable[[], int]) -> Iterator[Run]:
         """A file's first record shows if it holds another message. That is damage to all of it."""
         is_due = piece.start == 0 and self.selection.only != frozenset()
-        for run in self.runs(piece):
+        for run in self.runs(piece, run_bytes=run_bytes):
             if is_due and len(run.records):
                 is_due = False
                 first = run.records.data[run.records.starts[0] : run.records.ends[0]].tobytes()
@@ -130,13 +136,15 @@ class TFRecord(Format):
             unsampled=unsampled,
         )
 
-    def runs(self, piece: Piece, verify: bool = True) -> Iterator[Run]:
+    def runs(
+        self, piece: Piece, verify: bool = True, run_bytes: Callable[[], int] = lambda: BLOCK_BYTES
+    ) -> Iterator[Run]:
         """The piece's records, undecoded. There is at least one run, if only an empty one."""
         with files.reading(piece.file) as stream:
             compression = self._compression(stream)
             size = piece.file.size if compression == "none" else None
             read_to = stream.seek(piece.start) if piece.start else 0
-            for run in self._walk(inflated(stream, compression), piece, size, verify):
+            for run in self._walk(inflated(stream, compression), piece, size, verify, run_bytes):
                 read_from, read_to = read_to, stream.tell()
                 yield run._replace(stored_bytes=read_to - read_from)
 
@@ -147,12 +155,17 @@ class TFRecord(Format):
         return "none" if self.recognizes(head) else compression_of(head)
 
     def _walk(
-        self, stream: Readable, piece: Piece, size: int | None, verify: bool
+        self,
+        stream: Readable,
+        piece: Piece,
+        size: int | None,
+        verify: bool,
+        run_bytes: Callable[[], int],
     ) -> Iterator[Run]:
         """`size` is that of the file, where it is known: a compressed one does not tell."""
         at, end = piece.start, piece.end or size
         path, longest = piece.file.path, self.options.max_record_bytes
-        rest, wanted = np.empty(0, np.uint8), BLOCK_BYTES
+        rest, wanted = np.empty(0, np.uint8), run_bytes()
         while True:
             buffer = np.empty(wanted if end is None else min(wanted, end - at), np.uint8)
             buffer[: len(rest)] = rest
@@ -186,7 +199,7 @@ class TFRecord(Format):
                 yield Run(records, starts[part] + at, damage if part.stop >= len(starts) else [])
             if cause or is_last:
                 return
-            at, wanted = after, max(BLOCK_BYTES, (length or 0) + FRAME_SIZE)
+            at, wanted = after, max(run_bytes(), (length or 0) + FRAME_SIZE)
 
     def _obstacle(
         self, available: int, length: int | None, at: int, size: int | None

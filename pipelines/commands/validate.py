@@ -38,7 +38,7 @@ OPTIONS = (
 
 
 def run(given: Arguments) -> int:
-    from ...results.folder import load_baselines
+    from ...results.folder import require_baselines
     from ..histories import plan_gate
     from ..running import new_run, run_job
 
@@ -59,7 +59,7 @@ def run(given: Arguments) -> int:
     if validation.quarantine and (validating.options.sample_rate or 1) < 1:
         raise OptionError("--quarantine sorts every record, so it cannot go with --sample-rate")
     # To fail early. They are too large to send to the job.
-    load_baselines(validation, validating.options)
+    require_baselines(validation, validating.options)
     return run_job(validating, given, job)
 
 

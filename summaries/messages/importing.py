@@ -31,15 +31,23 @@ _LARGEST_INT = 2**63 - 1  # As a double it is rounded up, beyond what int64 hold
 
 
 def from_statistics(statistics: DatasetFeatureStatisticsList) -> Summary:
+    everything, slices = datasets_of(statistics)
+    whole = _summary(everything, is_slice=False)
+    whole.slices = {name: _summary(each, is_slice=True) for name, each in slices.items()}
+    return whole
+
+
+def datasets_of(
+    statistics: DatasetFeatureStatisticsList,
+) -> tuple[DatasetFeatureStatistics, dict[str, DatasetFeatureStatistics]]:
+    """That of all the records, and those of the slices by name."""
     datasets = require(statistics, DatasetFeatureStatisticsList).datasets
     if len(datasets) == 1:
-        return _summary(datasets[0], is_slice=False)
-    slices = {each.name: _summary(each, is_slice=each.name != EVERYTHING) for each in datasets}
+        return datasets[0], {}
+    slices = {each.name: each for each in datasets}
     if EVERYTHING not in slices:
         raise DataError(f"the statistics have {len(slices)} data sets, and none is {EVERYTHING!r}")
-    whole = slices.pop(EVERYTHING)
-    whole.slices = slices
-    return whole
+    return slices.pop(EVERYTHING), slices
 
 
 def _summary(dataset: DatasetFeatureStatistics, *, is_slice: bool) -> Summary:
