@@ -35,7 +35,7 @@ def _spelt(term: Any) -> str:
         return f"({items},)" if len(term) == 1 else f"({items})"
     if isinstance(term, str | int | float | None):
         return repr(term)
-    text, names = _template(type(term))
+    text, names = _template(term.__class__)
     return text.format_map({name: _spelt(getattr(term, name)) for name in names})
 
 
