@@ -37,7 +37,7 @@ def test_arrow_values_come_back_as_they_were(values):
 
 
 @pytest.mark.parametrize(
-    ("logical_type", "meanings"),
+    ("logical_type", "typed_values"),
     [
         (BOOLEAN, {"true": True, "FALSE": False, "yes": None}),
         (BOOLEAN, {1: True, 0: False, 2: None, -1: None}),
