@@ -50,9 +50,9 @@ def csv_cells(data):
         for row in np.flatnonzero(scan.states != rows.BLANK)[:4]:
             only, columns = np.array([row]), np.arange(min(scan.widths[row], 8))
             texts = [scan.texts(only, column, NONE, False)[1].tobytes() for column in columns]
-            spelling = ord("."), -1, NONE, NONE
+            number_format = ord("."), -1, NONE, NONE
             forms, counts, reals, _ = scan.numbers(
-                only, columns, np.ones(len(columns), np.uint8), spelling, True
+                only, columns, np.ones(len(columns), np.uint8), number_format, True
             )
             for column in np.flatnonzero((forms < cells.TEXT) & (counts > 0)):
                 assert reals[column].view(np.float64)[0] == float(texts[column])
@@ -60,6 +60,19 @@ def csv_cells(data):
                 line = data[scan.bounds[row] : scan.bounds[row + 1]].decode("latin-1")
                 [expected] = csv.reader(io.StringIO(line, newline=""))
                 assert [text.decode("latin-1") for text in texts] == expected[:8]
+
+
+def number_cells(data):
+    """Integers must be exact and floats correctly rounded, with either mark for the point."""
+    text = np.array(list(data), np.uint8)
+    for point, separator in b".,", b",.":
+        [form], [integer], [real] = cells.read_numbers(
+            np.array([0, len(data)]), text, point, separator
+        )
+        if form != cells.TEXT:
+            plain = data.replace(bytes([separator]), b"").replace(bytes([point]), b".")
+            assert np.array_equal(real, float(plain), equal_nan=True)
+            assert form & cells.REAL or integer == int(plain)
 
 
 def json_files(data):
@@ -110,6 +123,7 @@ JSON_SEEDS = [
 TARGETS = {
     "csv_files": (csv_files, lambda: CSV_SEEDS),
     "csv_cells": (csv_cells, lambda: CSV_SEEDS),
+    "number_cells": (number_cells, lambda: [b" -1,234.5e-3", b"9223372036854775807", b"+inf"]),
     "json_files": (json_files, lambda: JSON_SEEDS),
     "json_values": (json_values, lambda: JSON_SEEDS),
     "iso_times": (iso_times, lambda: [b"2024-02-29", b"2024-01-31T10:30:59.123456-01:30"]),

@@ -6,7 +6,7 @@ SANITIZED := .cache/sanitized
 FUZZ_SECONDS ?= 600
 FUZZ_FLAGS ?= -max_total_time=$(FUZZ_SECONDS)
 FUZZ_TARGETS ?= framing examples sequence_examples profile variants \
-	csv_files csv_cells json_files json_values iso_times indexed_strings
+	csv_files csv_cells number_cells json_files json_values iso_times indexed_strings
 # Cython's own wrappers add 0 to a null pointer.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize=pointer-overflow -fno-sanitize-recover=all
 

@@ -255,7 +255,8 @@ def test_a_row_of_delimiters_is_a_record_or_not_as_the_user_says(saved):
     with pytest.warns(UserWarning, match="part-0: rows that have only delimiters.*--empty-rows"):
         read(path)
     [finding] = validate(compute_profile(path, StatsOptions(schema=schema)), schema).findings
-    assert (finding.kind, finding.severity, finding.seen[:5]) == ("EMPTY_ROWS", "warning", "1 row")
+    assert (finding.kind, finding.severity) == ("EMPTY_ROWS", "warning")
+    assert "1 row" in finding.seen
     assert contents(read(path, empty_rows="skip"))["a INT"] == [(0, 1), (1, 3)]
     assert contents(read(path, empty_rows="keep"))["a INT"] == [(0, 1), (2, 3)]
 
