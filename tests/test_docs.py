@@ -80,6 +80,16 @@ def test_the_commands_of_the_workflow_recipe_run(demo, cli, tmp_path, monkeypatc
     assert all(map(os.path.exists, upload["with"]["path"].split()))
 
 
+def test_the_readme_shows_what_its_first_commands_print(demo, cli, tmp_path, monkeypatch):
+    (tmp_path / "demo").symlink_to(demo)
+    monkeypatch.chdir(tmp_path)
+    pattern = r"```sh\n(.*?)```\n\n```text\n(.*?)```"
+    script, shown = re.search(pattern, (ROOT / "README.md").read_text(), re.DOTALL).groups()
+    *_, last = (cli(*shlex.split(command, comments=True)[1:]) for command in commands(script))
+    for excerpt in shown.split("...\n"):
+        assert excerpt in last.out
+
+
 @pytest.mark.parametrize(("name", "expected"), [("local.yaml", 1), ("gate.yaml", 0)])
 def test_example_configs_run(name, expected, demo, cli, tmp_path):
     schema, config = demo / "train/schema.pbtxt", ROOT / "configs" / name
