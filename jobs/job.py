@@ -20,6 +20,7 @@ from .stages import Addressed, Stage, run_in_threads
 
 # What a part is named if it is no collector's.
 _STATE_PART, _WHOLE_STATE = "(part of a state)", "(whole state)"
+_KEYS_WORTH_A_PROCESS = 32  # They take longer than it does to start.
 
 Collected: TypeAlias = tuple[Key, int, Any]  # Whose it is, the number of its part, and a value.
 Packer: TypeAlias = Callable[[Any], Parcel]
@@ -99,11 +100,23 @@ class Job:
             stages.append(Stage("Conclude", partial(_conclude, self.conclude)))
         return [*stages, *self.afterwards]
 
-    def run_in_threads(self, threads: int) -> None:
-        """Run it without Beam."""
+    def run_locally(self, workers: int) -> None:
+        """Run it without Beam.
+
+        Reading lets other threads run. What is done for each key does not, so many keys are
+        shared among processes.
+        """
         job, reporter = replace(self, packer=Unpacked), Reporter()
-        stages = [*job.planning(Workers(threads), reporter), *job.work(reporter)]
-        run_in_threads(stages, self.start(), threads)
+        read, *rest = job.work(reporter)
+        reading = [*job.planning(Workers(workers), reporter), read]
+        parts = run_in_threads(reading, self.start(), workers)
+        processes = min(workers, len({part.key for _, part in parts}) // _KEYS_WORTH_A_PROCESS)
+        if processes > 1:
+            from .processes import run_in_processes  # Few jobs need all that it imports.
+
+            run_in_processes(rest, parts, processes)
+        else:
+            run_in_threads(rest, parts, workers)
 
 
 class _Part(NamedTuple):

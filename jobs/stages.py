@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 # Values with one address come together in the next stage. Numbers are dealt to workers in turn.
@@ -25,17 +27,23 @@ def run_in_threads(
     stages: Sequence[Stage], start: Iterable[Addressed], threads: int
 ) -> list[Addressed]:
     """Run stages in this process, and give what the last one gives."""
-    outputs = list(start)
     pool = ThreadPoolExecutor(threads)
     try:
-        for stage in stages:
-            groups = defaultdict(list)
-            for address, value in outputs:
-                groups[address].append(value)
-            calls = [pool.submit(_outputs, stage, values) for values in groups.values()]
-            outputs = [output for call in calls for output in call.result()]
+        return run_stages(stages, start, pool.map)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # An error or Ctrl-C waits for nothing.
+
+
+def run_stages(
+    stages: Sequence[Stage], start: Iterable[Addressed], map_: Callable[..., Iterable[Any]]
+) -> list[Addressed]:
+    """`map_` makes each stage's calls, and gives their results in order."""
+    outputs = list(start)
+    for stage in stages:
+        groups = defaultdict(list)
+        for address, value in outputs:
+            groups[address].append(value)
+        outputs = list(chain.from_iterable(map_(partial(_outputs, stage), list(groups.values()))))
     return outputs
 
 

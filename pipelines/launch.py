@@ -40,7 +40,7 @@ def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Sequen
     asks_for_beam = run.runner or run.beam or beam_flags or any(map(files.is_url, paths))
     if not asks_for_beam and job.stored_bytes() <= SMALL_INPUT_BYTES:
         with _stoppable():
-            job.run_in_threads(run.threads)
+            job.run_locally(run.threads)
         return True
     _import_beam()
     return launch_with_options(job, run, run.pipeline_options(beam_flags, paths))

@@ -19,7 +19,6 @@ from .feature import FeatureSummary
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ID_WORDS = {"id", "ids", "uid", "uuid", "guid", "key"}
 _SHORTEST_CODE = 2
-_SENTENCE = re.compile(rb"\S+\s+\S+\s+\S")
 
 
 def common_type(
@@ -72,8 +71,8 @@ def apparent_type(feature: FeatureSummary) -> LogicalType | None:
     if all(map(bytes.isdigit, listed)):
         return structs.replace(CODE, digits=_one_length(feature, listed))
     are_varied = 2 * feature.text.distinct > feature.value_count
-    sentences = sum(bool(_SENTENCE.search(value)) for value in listed)
-    return TEXT if are_varied and 2 * sentences > len(listed) else None
+    sentences = (value for value in listed if len(value.split(None, 2)) > 2)
+    return TEXT if are_varied and 2 * sum(1 for _ in sentences) > len(listed) else None
 
 
 def shown_type(feature: FeatureSummary) -> LogicalType | None:

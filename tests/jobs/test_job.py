@@ -45,7 +45,7 @@ def results(tmp_path, sources, finish, on_beam=False, **more):
         with batch() as pipeline:
             _ = pipeline | RunJob(job)
     else:
-        job.run_in_threads(2)
+        job.run_locally(2)
     return unpack(path.read_bytes())
 
 

@@ -33,5 +33,5 @@ def test_each_data_set_is_joined_within_itself(tmp_path, monkeypatch, buffer_byt
 
     sources = [Source([str(tmp_path / f"{side}*")], side=side) for side in "ab"]
     collectors = {"repeats": partial(Repeats, staging)}
-    Job(sources, Profiler(StatsOptions()), finish, None, collectors, staging).run_in_threads(2)
+    Job(sources, Profiler(StatsOptions()), finish, None, collectors, staging).run_locally(2)
     assert found == {"a": 30, "b": 1}

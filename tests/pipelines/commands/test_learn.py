@@ -56,6 +56,16 @@ def test_a_partition_is_the_same_by_learn_by_validate_and_from_python(cli, tmp_p
         assert beamgauge.History(tmp_path / name).metrics().equals(added.metrics())
 
 
+def test_processes_and_beam_learn_what_one_thread_does(cli, tmp_path):
+    for number in range(64):
+        write_day(tmp_path / "data", number)
+    ways = "--workers=1", "--workers=2", "--runner=DirectRunner"
+    for way in ways:
+        assert cli("learn", tmp_path / "data", "--history", tmp_path / way[2:], way).status == 0
+    first, *others = (beamgauge.History(tmp_path / way[2:]).metrics() for way in ways)
+    assert all(map(first.equals, others))
+
+
 TIMES = [datetime(2024, 3, 1, 22, tzinfo=UTC) + timedelta(hours=hours) for hours in (0, 1, 1, 60)]
 
 

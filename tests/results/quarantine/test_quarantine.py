@@ -31,7 +31,7 @@ def quarantine(tmp_path):
         options = bg.StatsOptions(schema=schema_of(GATE + schema), **options)
         validation = ValidationOptions(quarantine=True)
         run = Run("validate", [str(tmp_path / "in")], str(out), options, validation=validation)
-        results_job(run).run_in_threads(workers)
+        results_job(run).run_locally(workers)
         counts, found = json.loads((out / "manifest.json").read_text())["shards"], {}
         for folder in "passed", "failed":
             paths = sorted((out / folder).iterdir())
