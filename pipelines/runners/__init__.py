@@ -27,7 +27,7 @@ class RunOptions:
         None, "a Beam runner (default: threads here); Beam's own flags pass through", "NAME"
     )
     workers: Positive | None = option(
-        None, "threads of a local run, or processes of a local Dask (default: the cores)", "N"
+        None, "threads or processes of a local run or a local Dask (default: the cores)", "N"
     )
     no_wait: bool = option(False, "submit the job, and do not wait for it")
     beam: dict[str, Any] | None = option(None, "Beam's pipeline options", flags=None)

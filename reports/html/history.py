@@ -15,7 +15,7 @@ from .templating import HISTORY, render, visible
 
 _LABELS = {
     "good": "Good",
-    "flagged": "Good, but unusual",
+    "flagged": "Would have failed",
     "failed": "Failed",
     "accepted": "Accepted",
     "rejected": "Rejected",
