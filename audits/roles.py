@@ -1,14 +1,16 @@
 """Which data set is which in an audit, and which columns are the id, the label and the features."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..coders.columns import Column, Strings
 from ..coders.logical.values import as_numbers
+from ..core.errors import OptionError, did_you_mean
 from ..core.options import AuditOptions
 from ..core.paths import FeaturePath, as_path, lineage, paths_meant
+from ..core.wording import listing
 from ..kernels.frequencies import LONGEST_WHOLE, counted_form
 
 TRAIN, TEST, SERVING = "training", "test", "serving"
@@ -57,6 +59,24 @@ class Roles:
         for column in columns:
             found[self.of(column.path)].append(column)
         return ColumnsByRole(found["id"], found["label"], found["feature"])
+
+
+def unknown_names(options: AuditOptions, known: Collection[FeaturePath]) -> list[tuple[str, str]]:
+    """The label and the parts of the id that are none of these features, each with its option."""
+    named = [("label", options.label), *(("id", name) for name in options.id or ())]
+    return [(option, name) for option, name in named if name and not is_among(name, known)]
+
+
+def is_among(name: str, known: Collection[FeaturePath]) -> bool:
+    return any(path in known for path in paths_meant(as_path(name)))
+
+
+def require_label_and_id(options: AuditOptions, known: Collection[FeaturePath]) -> None:
+    """A misspelt name would check nothing."""
+    for option, name in unknown_names(options, known):
+        names = sorted(map(name_of, known))
+        hint = did_you_mean(name, names) or f"; there are {listing(names, 10)}"
+        raise OptionError(f"{option} names {name!r}, which no training record has{hint}")
 
 
 def name_of(path: FeaturePath) -> str:

@@ -84,6 +84,8 @@ class Finding(Struct, kw_only=True):
         text = self.message or f"Expected {self.expected}; found {self.seen}"
         if self.records is None or not self.out_of:
             return text
+        if self.kind in ("METRIC_CHECK", "FRESHNESS_CHECK"):  # No one record is at fault.
+            return f"{text} in this group of {count(self.records, 'record')}"
         share = percent(self.records / self.out_of)
         return f"{text} in {self.records:,} of {count(self.out_of, 'record')} ({share})"
 

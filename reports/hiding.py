@@ -57,7 +57,7 @@ def hidden_finding(finding: Finding, privacy: Privacy) -> Finding:
 
 
 def hides_metric(privacy: Privacy, path: FeaturePath, metric: str) -> bool:
-    is_revealing = metric in METRICS and metric not in _HARMLESS_METRICS
+    is_revealing = metric in (*METRICS, "age") and metric not in _HARMLESS_METRICS
     return bool(path) and is_revealing and privacy.hides(path)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from ..core.options import Privacy, ReadOptions, StatsOptions, ValidationOptions
+from ..core.options.checks import reference_files
 from .staging import new_run_id, staging_folder
 
 
@@ -30,7 +31,7 @@ class Run:
 
     @property
     def paths_read(self) -> list[str]:
-        """All that workers must be able to reach: the inputs, the baselines and vocabularies."""
+        """All that workers must be able to reach: inputs, baselines, vocabularies, references."""
         asked = self.validation or ValidationOptions()
         baselines = chain(asked.previous or (), asked.serving or (), asked.previous_version or ())
         return [
@@ -38,4 +39,5 @@ class Run:
             *self.compared,
             *baselines,
             *map(str, (self.options.vocab_paths or {}).values()),
+            *reference_files(self.options.checks),
         ]

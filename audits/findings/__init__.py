@@ -10,9 +10,8 @@ from ...checks.findings import Drift, Finding, NotRun, Unwatched
 from ...checks.judge import OtherFindings, judge
 from ...checks.read_warnings import no_records, read_warnings
 from ...core.errors import OptionError, did_you_mean
-from ...core.paths import as_path, paths_meant
 from ..result import AuditResult
-from ..roles import name_of
+from ..roles import is_among, name_of, require_label_and_id
 from .evidence import Evidence, Side
 from .features import feature_findings
 from .label import label_findings, label_of
@@ -39,18 +38,13 @@ def result_of(evidence: Evidence, checklist: Checklist) -> AuditResult:
 
 
 def _require_named_features(evidence: Evidence) -> None:
-    """A misspelt name would check nothing. Any of the data sets may have what is to be ignored."""
-    options, in_training = evidence.options, evidence.train.summary.features.keys()
+    """Any of the data sets may have what is to be ignored."""
+    require_label_and_id(evidence.options, evidence.train.summary.features)
     anywhere = {path for side in evidence.sides for path in side.summary.features}
-    for option, names, known in (
-        ("label", [options.label] if options.label else [], in_training),
-        ("id", options.id or [], in_training),
-        ("ignore", options.ignore or [], anywhere),
-    ):
-        for name in names:
-            if known.isdisjoint(paths_meant(as_path(name))):
-                hint = did_you_mean(name, map(name_of, known))
-                raise OptionError(f"{option} names {name!r}, which no training record has{hint}")
+    for name in evidence.options.ignore or ():
+        if not is_among(name, anywhere):
+            hint = did_you_mean(name, map(name_of, anywhere))
+            raise OptionError(f"ignore names {name!r}, which no record has{hint}")
 
 
 def _figures(evidence: Evidence) -> Audit:

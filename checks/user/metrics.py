@@ -256,7 +256,8 @@ class Fresh(_OfSummary):
         if feature is None or not value > self.written.seconds:
             return None
         return BareFinding(
-            f"the newest value is {self.shown_value(data, value)}",
+            f"it is {self.shown_value(data, value)}",
+            difference=f"The newest value is {show_value(_newest(feature), _time_type(feature))}.",
             values=[_newest(feature)],
             measurement=Measurement("age", value, max=self.written.seconds),
         )

@@ -122,7 +122,8 @@ class _Share(_OfCondition):
     def result(self, evidence: Evidence) -> CheckResult:
         assert evidence.violations
         share = self.share(evidence.violations)
-        return structs.replace(super().result(evidence), value=share, seen=percent(share))
+        seen = f"{percent(share)} over all groups" if self.by else percent(share)
+        return structs.replace(super().result(evidence), value=share, seen=seen)
 
     def findings(self, evidence: Evidence) -> Iterator[Verdict]:
         violations, written = evidence.violations, self.written

@@ -192,6 +192,12 @@ def parse_checks(written: Iterable[Any] | None) -> list[tuple[str, Check]]:
     return parsed
 
 
+def reference_files(written: Iterable[Any] | None) -> list[str]:
+    """Those that the checks with `in` name."""
+    references = (check.reference for _, check in parse_checks(written) if type(check) is InCheck)
+    return [reference for reference in references if isinstance(reference, str)]
+
+
 @contextmanager
 def blaming_check(place: str) -> Iterator[None]:
     """Whatever keeps a check from working is told with its place."""

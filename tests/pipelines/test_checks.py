@@ -102,6 +102,19 @@ def test_a_misspelt_feature_is_refused_with_its_line_before_any_job(folder, cli,
     assert "checks.yaml, line 4: there is no feature 'fair'; did you mean 'fare'?" in err
 
 
+def test_sql_that_does_not_fit_parquets_types_is_refused_before_any_job(folder, cli, monkeypatch):
+    monkeypatch.setattr(running, "launch_job", None)
+    status, _, err = cli("validate", "data", "-o", "out", *config({"row": "city > 3"}))
+    assert (status, "line 2: 'city > 3' cannot work" in err) == (2, True)
+
+
+def test_workers_must_be_able_to_reach_a_reference(folder, cli, monkeypatch):
+    reached = []
+    monkeypatch.setattr(running, "launch_job", lambda *arguments: reached.extend(arguments[-1]))
+    cli("validate", "data", "-o", "out", *config({"feature": "city", "in": "data/000.parquet"}))
+    assert "data/000.parquet" in reached
+
+
 def test_a_feature_may_be_in_a_later_file_or_in_a_path(folder, cli):
     Path("more/site=a").mkdir(parents=True)
     Path("more/site=a/1.csv").write_text("n\n1\n")

@@ -28,3 +28,9 @@ def test_each_check_has_a_row_that_says_what_it_saw():
 def test_a_tolerated_finding_of_a_frame_says_so_and_names_a_row():
     text = str(checked({"n": [1, 0, 1, 1]}, {"row": "n > 0", "tolerance": 0.25}))
     assert "within the tolerance of 25%" in text and "The first is row 1." in text
+
+
+def test_a_metric_of_a_group_blames_the_group_and_not_its_records():
+    check = {"metric": "mean", "feature": "n", "max": 1, "by": "c"}
+    [finding] = checked({"n": [0, 9, 0], "c": ["a", "a", "b"]}, check).findings
+    assert finding.sentence().endswith("the mean is higher in this group of 2 records: 4.5.")

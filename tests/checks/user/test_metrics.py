@@ -103,7 +103,7 @@ def test_fresh_goes_by_the_newest_time(times):
     assert not findings("2024-01-11") and not findings("2024-01-09")
     [finding] = findings("2024-01-11T01:01+01:00")
     assert (finding.seen, finding.measurement.value) == (
-        "the newest value is 1d 12h 1m old",
+        "it is 1d 12h 1m old",
         129_660,
     )
 

@@ -83,3 +83,10 @@ def test_a_config_gives_rules_and_cannot_sample_the_counts(cli, sides, tmp_path)
 def test_results_may_not_lie_among_the_test_data(cli, sides):
     status, _, err = cli("audit", "logs.csv", "-o", "train/out", "--test", "train")
     assert status == 2 and "overlap" in err
+
+
+@pytest.mark.parametrize("flag", ["--label", "--id"])
+def test_a_misspelt_name_is_refused_by_the_header_before_any_job(cli, sides, monkeypatch, flag):
+    monkeypatch.setattr("beamgauge.pipelines.running.launch_job", None)
+    status, _, err = cli("audit", "train", "-o", "out", flag, "laek")
+    assert (status, "which no training record has; did you mean 'leak'?" in err) == (2, True)
