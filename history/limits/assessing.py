@@ -14,7 +14,7 @@ from ...core.paths import ROOT, FeaturePath
 from ...core.periods import Period
 from ...core.wording import count
 from .causes import Breach, causes_of
-from .forecast import known
+from .gapped import known
 from .margins import limits_of
 from .measuring import Metrics, Series, feature_ids, looked_up, series_ids
 from .window import FEWEST_PARTITIONS, Past, Window, chosen

@@ -10,13 +10,14 @@ import numpy as np
 from ...core.options.gate import Rule, Topic, ruling
 from ...core.paths import ROOT, FeaturePath
 from ...summaries.metrics import METRICS, Metric
-from .forecast import median
+from .gapped import median
 from .measuring import Series
 from .window import Window
 
 _RANKS = {name: rank for rank, name in enumerate(METRICS)}
 _RECENT = 7
 _NEARLY = 0.8
+_OF_THE_MIX = "value", "category", "zeros", "negatives", "top", "shape", "longer"
 
 
 class Breach(NamedTuple):
@@ -45,8 +46,9 @@ class Breach(NamedTuple):
 
     @property
     def move(self) -> float:
-        """The share of values that changed, if it is a share."""
-        return abs(self.value - self.usual) if self.metric.scale == "share" else 0
+        """The share of values that changed, if it is a share of them."""
+        is_share = self.metric.scale == "share" and self.series.metric != "known"
+        return abs(self.value - self.usual) if is_share else 0
 
     @property
     def is_of_one_value(self) -> bool:
@@ -97,7 +99,7 @@ def causes_of(breaches: list[Breach], window: Window, rules: Sequence[Rule]) -> 
     causes = sorted(map(_cause, groups.values()), key=lambda cause: _order(cause.lead))
 
     # What explains much comes first, so that it is not taken for an effect itself.
-    causes.sort(key=lambda cause: not (_is_stale(cause) or _took_its_records(cause, window)))
+    causes.sort(key=lambda cause: (not _is_stale(cause), not _tells_what_was_lost(cause, window)))
     roots: list[Cause] = []
     for cause in causes:
         alike = (root for root in roots if _explains(root, cause, window))
@@ -132,29 +134,47 @@ def _explains(cause: Cause, other: Cause, window: Window) -> bool:
         return True
     if lead.series.metric == effect.series.metric == "missing":
         return _go_together(lead, effect)
-    is_of_the_mix = effect.is_of_one_value or effect.series.metric in ("top", "shape", "longer")
-    is_fewer = effect.series == Series(ROOT, "count") and not effect.rose
-    return (is_of_the_mix or is_fewer) and _took_its_records(cause, window)
+    is_loss = _is_fewer(lead) or _tells_what_was_lost(cause, window)
+    return is_loss and (_is_fewer(effect) or _comes_of_loss(effect, window))
 
 
 def _is_stale(cause: Cause) -> bool:
     return cause.lead.series.metric == "overlap" and cause.lead.value > 0.5
 
 
-def _took_its_records(cause: Cause, window: Window) -> bool:
-    """Whether a value is gone, and about as many records as it used to have."""
-    if not cause.lead.is_gone or cause.new_name:
+def _is_fewer(breach: Breach) -> bool:
+    return breach.series == Series(ROOT, "count") and not breach.rose
+
+
+def _lost(window: Window) -> float:
+    """The share by which the records fall short of their usual number."""
+    return 1 - window.records[-1] / max(median(window.records[:-1][-_RECENT:]), 1)
+
+
+def _tells_what_was_lost(cause: Cause, window: Window) -> bool:
+    """Whether records are lacking because they end early, or because a value took its own along."""
+    lead = cause.lead
+    if lead.series.metric == "lag":
+        return lead.rose and _lost(window) > 1 - _NEARLY
+    return lead.is_gone and not cause.new_name and 0.5 < _lost(window) / lead.usual < 1.5
+
+
+def _comes_of_loss(breach: Breach, window: Window) -> bool:
+    """Whether a share could have moved so far just because some of the records are gone."""
+    if breach.series.metric not in _OF_THE_MIX or breach.is_new:
         return False
-    lost = 1 - window.records[-1] / median(window.records[:-1][-_RECENT:])
-    return 0.5 < lost / cause.lead.usual < 1.5
+    left = _NEARLY * (1 - _lost(window))
+    return left * breach.value <= breach.usual and left * (1 - breach.value) <= 1 - breach.usual
 
 
 def _go_together(first: Breach, second: Breach) -> bool:
-    """Whether two shares are near each other today, and rose and fell together before."""
-    if not _NEARLY <= (first.value or np.nan) / (second.value or np.nan) <= 1 / _NEARLY:
+    """Whether two features went missing from the same records, as after a failed join."""
+    if not (first.rose and second.rose) or 1 in (first.value, second.value):
         return False
     earlier = np.nan_to_num([first.past, second.past])
-    return bool(np.ptp(earlier, axis=1).all() and np.corrcoef(earlier)[0, 1] > _NEARLY)
+    if np.ptp(earlier, axis=1).all():
+        return bool(np.corrcoef(earlier)[0, 1] > _NEARLY)
+    return first.value == second.value
 
 
 def _ruling(cause: Cause, rules: Sequence[Rule]) -> str | None:

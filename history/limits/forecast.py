@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.periods import Period
+from .gapped import mean, median, middles, quantile
 
 _RECENT = 7
 _SEASONS: dict[Period, tuple[int, ...]] = {
@@ -17,7 +18,7 @@ _SEASONS: dict[Period, tuple[int, ...]] = {
     "week": (),
     "month": (12,),
 }
-_SEASON_GAIN = 0.8  # A season is believed if it cuts the errors to less than this.
+_SEASON_GAIN = 0.65  # A season is believed if it cuts the errors to less than this.
 
 
 class Forecast(NamedTuple):
@@ -30,18 +31,21 @@ def forecast(values: np.ndarray, times: np.ndarray, period: Period) -> Forecast:
     """`times` are in periods and have one more than the values: today's, which is 0."""
     level = values - times[:-1, None] * _slope(values, times[:-1])
     best = _by_recent(level)
-    least_error, seasonal = _SEASON_GAIN * _mean(best.errors), []
+    least_error, seasonal = _SEASON_GAIN * mean(best.errors), []
     for length in _SEASONS[period]:
         if not (times[:-1] % length == 0).any():
             continue
         offsets = _season(level, times, length)
         other = _by_recent(level - offsets[:-1] + offsets[-1])
-        is_better = _mean(other.errors) < least_error
-        least_error = np.where(is_better, _mean(other.errors), least_error)
+        is_better = mean(other.errors) < least_error
+        least_error = np.where(is_better, mean(other.errors), least_error)
         best = Forecast(*(np.where(is_better, *pair) for pair in zip(other, best, strict=True)))
         seasonal.append(other.expected)
     # A short history cannot prove a season, so what one would give is allowed all the same.
-    return best._replace(expected=np.vstack([best.expected, *seasonal[-1:]]))
+    expected = np.vstack([best.expected, *seasonal[-1:]])
+    # A trend may end any day. So a forecast allows what was never seen, but does not demand it.
+    seen = np.clip(best.expected, np.fmin.reduce(values), np.fmax.reduce(values))
+    return best._replace(expected=np.vstack([expected, seen]))
 
 
 def _by_recent(values: np.ndarray) -> Forecast:
@@ -70,7 +74,7 @@ def _season(values: np.ndarray, times: np.ndarray, length: int) -> np.ndarray:
     is_peer = ((times[:, None] - times[:-1]) % length == 0) & ~np.eye(
         len(times), len(values), dtype=bool
     )
-    lower, upper = _middles(_gathered(values - levels[cycle_of], is_peer))
+    lower, upper = middles(_gathered(values - levels[cycle_of], is_peer))
     # Of two middle values the smaller counts, so that one bad day in two makes no season.
     return np.nan_to_num(np.clip(0, lower, upper))
 
@@ -80,44 +84,3 @@ def _gathered(values: np.ndarray, is_member: np.ndarray) -> np.ndarray:
     members = np.where(is_member, np.arange(len(values)), len(values))
     members = np.sort(members)[:, : max(is_member.sum(axis=1).max(), 1)]
     return np.vstack([values, np.full(values.shape[1], np.nan)])[members.T]
-
-
-# NumPy's own functions for arrays with NaNs are many times slower, and warn of empty columns.
-
-
-def quantile(values: np.ndarray, rank: float) -> np.ndarray:
-    """Along the first axis. Between two values, the lower."""
-    ordered, last = _ordered(values)
-    return _at(ordered, (rank * last).astype(int))
-
-
-def median(values: np.ndarray) -> np.ndarray:
-    lower, upper = _middles(values)
-    return (lower + upper) / 2
-
-
-def _middles(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    ordered, last = _ordered(values)
-    return _at(ordered, last // 2), _at(ordered, (last + 1) // 2)
-
-
-def _ordered(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """With the NaNs at the end, and the place of the last number."""
-    return np.sort(values, axis=0), np.maximum(known(values) - 1, 0)
-
-
-def _at(ordered: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return ordered.take(places * places.size + np.arange(places.size).reshape(places.shape))
-
-
-def known(values: np.ndarray) -> np.ndarray:
-    return len(values) - np.isnan(values).sum(axis=0)
-
-
-def _mean(values: np.ndarray) -> np.ndarray:
-    """Of numbers that are never negative."""
-    return np.fmax(values, 0).sum(axis=0) / np.maximum(known(values), 1)
-
-
-def root_mean_square(values: np.ndarray) -> np.ndarray:
-    return np.sqrt(_mean(values**2))

@@ -103,6 +103,7 @@ def measure(data: Summary, start: datetime) -> Metrics:
         (Series(path, metric.name, reading.key), reading)
         for metric in METRICS.values()
         for path, reading in readings_of(metric, data, start)
+        if math.isfinite(reading.value)
     ]
     samples = dict(_samples(data))
     # How much of a sample was seen before depends on the window, which fills in these values.

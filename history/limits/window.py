@@ -10,6 +10,7 @@ import numpy as np
 from ...core.paths import ROOT, FeaturePath
 from ...core.periods import Period
 from ...summaries.metrics import METRICS, Metric
+from ...summaries.metrics.metric import Watch
 from .measuring import READING, SAMPLED, Metrics, Series, feature_ids
 
 FEWEST_PARTITIONS = 8
@@ -20,6 +21,11 @@ SECONDS: dict[Period, int] = {"hour": 3600, "day": 86_400, "week": 604_800, "mon
 _ACCEPTED_FOR = timedelta(days=21)
 _TABLE = list(METRICS.values())
 _PLACES = {name: place for place, name in enumerate(METRICS)}
+_SCALES = np.array([metric.scale for metric in _TABLE])
+_ARE_KEYED = np.array([metric.is_keyed for metric in _TABLE])
+_WATCHES = np.rec.fromrecords(
+    [metric.watch or Watch(np.nan) for metric in _TABLE], names=Watch._fields
+)
 
 
 class Past(NamedTuple):
@@ -103,6 +109,10 @@ class Window:
         )
         self.features = readings["feature"][first_readings[is_kept]]
         self._metrics = readings["metric"][first_readings[is_kept]]
+        self.scales, self.watches = (
+            _SCALES[self._metrics],
+            _WATCHES[self._metrics].view(np.recarray),
+        )
 
         columns, wanted = (is_kept.cumsum() - 1)[series], is_kept[series]
         self.values, self.supports, self.spreads = (
@@ -135,13 +145,9 @@ class Window:
     def metric(self, column: int) -> Metric:
         return _TABLE[self._metrics[column]]
 
-    def per_column(self, of_metric: Sequence[float] | np.ndarray) -> np.ndarray:
-        """From one number for each metric of the table."""
-        return np.asarray(of_metric)[self._metrics]
-
     def peers(self) -> np.ndarray:
-        """For each column, how many usual series its metric has."""
-        return self.per_column(np.bincount(self._metrics, self.is_usual, len(_TABLE)))
+        """For each column, how many usual series its metric has, or 1."""
+        return np.maximum(np.bincount(self._metrics, self.is_usual)[self._metrics], 1)
 
     def series(self, column: int) -> Series:
         rows, readings, offsets = self._sources
@@ -177,7 +183,7 @@ class Window:
 
     def _fill_in_keys(self, rows: np.ndarray, readings: np.ndarray) -> None:
         """A key that a partition does not list has a share of 0, if the metric applied there."""
-        is_keyed = self.per_column([metric.is_keyed for metric in _TABLE])
+        is_keyed = _ARE_KEYED[self._metrics]
         groups = readings["feature"] + readings["metric"]
         supports = self._greatest(self.features + self._metrics, rows, groups, readings["support"])
         is_unlisted = np.isnan(self.values) & is_keyed & (supports > 0)

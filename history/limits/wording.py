@@ -112,9 +112,9 @@ def _told(cause: Cause, window: Window, show: Callable[[float], str]) -> tuple[s
 
 
 def _span(window: Window) -> str:
-    partitions = count(len(window.past), window.period)
-    is_unbroken = window.times[0] == -len(window.past)
-    return f"the last {partitions}" if is_unbroken else f"{partitions} before it"
+    if window.times[0] == -len(window.past):
+        return f"the last {count(len(window.past), window.period)}"
+    return count(len(window.past), f"earlier {window.period}")
 
 
 def _lately(window: Window) -> str:

@@ -11,7 +11,7 @@ from .metric import Metric, Reading, Watch
 
 _ANY_SHARE = Watch(0.02)
 _MORE = Watch(0.02, falls=False)
-_MIDDLE, _TAIL = Watch(1), Watch(3)
+_MIDDLE, _TAIL, _EXTREME = Watch(1), Watch(3), Watch(100)
 
 # Where one fault moves several metrics, the earlier ones tell it more plainly.
 _TABLE = (
@@ -82,9 +82,10 @@ _TABLE = (
     Metric(
         "distinct", "the number of distinct values", "size", read.distinct, Watch(1, rises=False)
     ),
-    # One stray value moves these, so they are for bounds and charts alone.
-    Metric("min", "the least value", "value", read.extreme(0)),
-    Metric("max", "the greatest value", "value", read.extreme(1)),
+    # One stray value moves these, so only an absurd one is a fault.
+    Metric("min", "the least value", "value", read.extreme(0), _EXTREME),
+    Metric("max", "the greatest value", "value", read.extreme(1), _EXTREME),
+    # These tell nothing more, and are for bounds and charts alone.
     Metric("mean", "the mean", "value", read.statistic(lambda numbers: numbers.mean)),
     Metric(
         "std", "the standard deviation", "value", read.statistic(lambda numbers: numbers.deviation)

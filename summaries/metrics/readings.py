@@ -104,7 +104,9 @@ def statistic(number: Callable[[Numbers], float | None]) -> Reader:
 def extreme(end: int) -> Reader:
     def read(feature: FeatureSummary) -> Readings:
         if feature.numbers.extremes:
-            yield Reading(feature.numbers.extremes[end], feature.value_count)
+            numbers = _quantities(feature)
+            spread = float(numbers.values[-1]) - float(numbers.values[0]) if numbers else 0
+            yield Reading(feature.numbers.extremes[end], feature.value_count, spread)
 
     return read
 
@@ -230,10 +232,11 @@ def lag(which: Percentile) -> Reader:
 def _quantities(feature: FeatureSummary) -> Distribution | None:
     """Its finite numbers, unless they are places in the calendar, which never come again."""
     numeric = feature.as_numbers or feature
-    if numeric.logical_type and numeric.logical_type.is_instant:
-        return None
     numbers = numeric.numbers.distribution
-    return numbers if numbers and len(numbers.values) else None
+    if not numbers or not len(numbers.values):
+        return None
+    logical_type = apparent_type(numeric)
+    return None if logical_type and logical_type.is_instant else numbers
 
 
 def _percentile(numbers: Distribution, which: Percentile, count: float) -> Reading:
