@@ -16,8 +16,13 @@ ctypedef fused Value:
     float
     double
 
-cdef uint64_t SPREAD = 0xD1B54A32D192ED03ULL, SCRAMBLE = 0xAEF17502108EF2D9ULL
-cdef uint64_t ANY_NAN = 0x7FF8000000000000ULL
+cdef extern from *:  # As variables, they would be read again after each write to a sum.
+    """
+    #define SPREAD 0xD1B54A32D192ED03ULL
+    #define SCRAMBLE 0xAEF17502108EF2D9ULL
+    #define ANY_NAN 0x7FF8000000000000ULL
+    """
+    const uint64_t SPREAD, SCRAMBLE, ANY_NAN
 
 
 cdef struct Feature:
@@ -40,12 +45,28 @@ cdef inline uint64_t word_of(Value number, uint64_t key) noexcept nogil:
     return load64(&real)
 
 
+cdef inline uint64_t hash_value(
+    const Value* data, const Values* values, int64_t i, uint64_t key
+) noexcept nogil:
+    """The hash of a list that has only this value."""
+    cdef uint64_t word
+    if Value is uint8_t:
+        return seeded_hash(
+            data + values.offsets[i], values.offsets[i + 1] - values.offsets[i], key + SCRAMBLE
+        )
+    else:
+        word = word_of(data[i], key)
+        return 0 if word == ANY_NAN else fold(fold(word ^ key ^ SPREAD, key + SCRAMBLE), SPREAD)
+
+
 cdef inline uint64_t hash_values(
     const Value* data, const Values* values, int64_t first, int64_t end, uint64_t key
 ) noexcept nogil:
     """The hash of an innermost list, or 0 if it is empty or holds just a NaN."""
-    cdef uint64_t state = key + (end - first) * SCRAMBLE, mask = key ^ SPREAD, word
+    cdef uint64_t state = key + (end - first) * SCRAMBLE, mask = key ^ SPREAD
     cdef int64_t i = first
+    if end - first == 1:  # By far the most common.
+        return hash_value(data, values, first, key)
     if first == end:
         return 0
     if Value is uint8_t:
@@ -59,10 +80,7 @@ cdef inline uint64_t hash_values(
             state = fold(word_of(data[i], key) ^ mask, word_of(data[i + 1], key) ^ state)
             i += 2
         if i < end:
-            word = word_of(data[i], key)
-            if word == ANY_NAN and i == first:
-                return 0
-            state = fold(word ^ mask, state)
+            state = fold(word_of(data[i], key) ^ mask, state)
         return fold(state, SPREAD)
 
 
@@ -90,6 +108,17 @@ cdef uint64_t hash_list(
     return total
 
 
+cdef inline bint has_scalars(const Level* lists) noexcept nogil:
+    """Whether each list has one value and a slot of its own. Without branches, it vectorizes."""
+    cdef uint64_t differs = 0
+    cdef int64_t i
+    for i in range(lists.count):
+        differs |= lists.offsets[i + 1] - lists.offsets[i] - 1
+    for i in range(lists.count - 1):
+        differs |= (<uint64_t>lists.slots[i + 1] - lists.slots[i] - 1) >> 63
+    return not differs
+
+
 cdef int add_lists(
     const Value* data, const Feature* feature, uint64_t* sums, uint64_t rows
 ) except -1 nogil:
@@ -99,6 +128,13 @@ cdef int add_lists(
     cdef bint is_flat = column.depth == 1 and BYTES <= column.kind <= INT
     cdef uint64_t key = feature.key
     cdef int64_t i, row, previous = -1
+    cdef int64_t first = outer.offsets[0]
+    if is_flat and has_scalars(&outer):
+        for i in range(outer.count):
+            if <uint64_t>outer.slots[i] >= rows:
+                raise IndexError("a list belongs to no row")
+            sums[outer.slots[i]] += hash_value(data, &values, first + i, key)
+        return 0
     for i in range(outer.count):
         row = outer.slots[i]
         if <uint64_t>row >= rows:
