@@ -6,6 +6,7 @@ python benchmarks/history.py ../shared/data/days/flights.parquet
 import argparse
 import sys
 import tempfile
+import time
 import timeit
 from datetime import date, timedelta
 from pathlib import Path
@@ -13,12 +14,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from measuring import BEAMGAUGE, cost_of
+from measuring import BEAMGAUGE, Cost, cost_of
 
 import beamgauge
 
 SHORT, LONG = 30, 1000
-REPEATS = 3
+REPEATS = 2
 LAST_DAY = date(2016, 1, 1)
 
 
@@ -35,29 +36,28 @@ def write_days(folder: Path, days: list[pa.Table], count: int) -> None:
         pq.write_table(days[-1 - age % len(days)], partition / "part-0.parquet")
 
 
-def learning_seconds(data: Path, scratch: Path) -> tuple[float, float]:
-    profile = cost_of(*BEAMGAUGE, "profile", data, "-o", scratch / "profile", repeats=REPEATS)
-    learn = min(
-        cost_of(
-            *BEAMGAUGE, "learn", data, "--by", "date", "--history", tempfile.mkdtemp(dir=scratch)
-        )
-        for _ in range(REPEATS)
+def learning_costs(data: Path, scratch: Path, *flags: str) -> tuple[Cost, Cost]:
+    """Of `profile` and of `learn`."""
+    profile = *BEAMGAUGE, "profile", data, *flags, "-o"
+    learn = *BEAMGAUGE, "learn", data, "--by", "date", *flags, "--history"
+    return (
+        min(cost_of(*profile, tempfile.mkdtemp(dir=scratch)) for _ in range(REPEATS)),
+        min(cost_of(*learn, tempfile.mkdtemp(dir=scratch)) for _ in range(REPEATS)),
     )
-    return profile.seconds, learn.seconds
 
 
 def verdict_costs(history: Path, today: Path, opened: list[str]) -> tuple[float, float, int]:
-    """The seconds of the command, those of a call in Python, and the files that the call opens."""
+    """The command's seconds, the CPU seconds of a call in Python, and the files that it opens."""
 
     def call() -> None:
         beamgauge.History(history).validate(today, at=LAST_DAY)
 
-    in_python = min(timeit.repeat(call, number=1, repeat=20))
+    in_python = min(timeit.repeat(call, timer=time.process_time, number=1, repeat=20))
     opened.clear()
     call()
     files = sum(path.startswith(str(history)) for path in opened)
     command = *BEAMGAUGE, "validate", today, "--history", history, "--at", LAST_DAY
-    return cost_of(*command, repeats=REPEATS, statuses=(0, 1)).seconds, in_python, files
+    return cost_of(*command, repeats=5, statuses=(0, 1)).seconds, in_python, files
 
 
 def row(name: str, first: float, second: float, unit: str) -> None:
@@ -73,8 +73,13 @@ def main() -> None:
         scratch = Path(folder)
         write_days(scratch / "folders", days, len(days))
         print(f"| {len(days)} days | `profile` | `learn` | Ratio |\n|---|--:|--:|--:|")
-        row("One file", *learning_seconds(table, scratch), " s")
-        row("A folder for each day", *learning_seconds(scratch / "folders", scratch), " s")
+        for name, data, *flags in (
+            ("One file", table),
+            ("A folder for each day", scratch / "folders"),
+            ("One file, on Beam", table, "--runner=DirectRunner"),
+        ):
+            profile, learn = learning_costs(data, scratch, *flags)
+            row(name, profile.seconds, learn.seconds, " s")
 
         pq.write_table(days[-1], today := scratch / "today.parquet")
         sys.addaudithook(lambda event, words: event == "open" and opened.append(str(words[0])))
@@ -87,7 +92,7 @@ def main() -> None:
         command, in_python, files = zip(*costs, strict=True)
         print(f"\n| A verdict | {SHORT} stored | {LONG:,} stored | Ratio |\n|---|--:|--:|--:|")
         row("`validate --history`", *command, " s")
-        row("`History.validate`", *in_python, " s")
+        row("`History.validate`, CPU time", *in_python, " s")
         row("Files of the history that it opens", *files, "")
 
 
