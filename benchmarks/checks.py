@@ -3,14 +3,15 @@
 python benchmarks/checks.py FOLDER
 
 Each run is a whole process. The three take turns, and each one's best run counts. Some of the row
-checks fail, and nearly every key repeats, since the trips are resampled.
+checks fail, and nearly every key repeats, since the trips are resampled. A local run of this size
+starts no Beam, so it is measured with Beam's local runner too.
 """
 
 import json
 from pathlib import Path
 
 import yaml
-from measuring import BEAMGAUGE, cost_of, tabulate
+from measuring import BEAMGAUGE, Cost, cost_of, tabulate
 
 REPEATS = 3
 ROWS = [
@@ -26,29 +27,39 @@ ROWS = [
     {"row": "company not like '% Test %'"},
 ]
 CHECKS = {
-    "the schema alone": [],
-    "ten row checks": ROWS,
-    "one unique": [{"unique": ["trip_start_timestamp", "pickup_latitude", "company", "fare"]}],
+    "None": [],
+    "Ten row checks": ROWS,
+    "One `unique`": [{"unique": ["trip_start_timestamp", "pickup_latitude", "company", "fare"]}],
 }
+RUNNERS = {"": [], ", on Beam": ["--runner=DirectRunner"]}
 
 
-def with_checks(data: Path, scratch: Path) -> dict[str, str]:
-    cost_of(*BEAMGAUGE, "profile", data, "-o", scratch / "profile")
-    validate = *BEAMGAUGE, "validate", data, "-o", scratch / "out", "--json"
+def best_costs(data: Path, scratch: Path, flags: list[str]) -> dict[str, Cost]:
+    validate = *BEAMGAUGE, "validate", data, "-o", scratch / "out", "--json", *flags
     schema, config = scratch / "profile/schema.pbtxt", scratch / "checks.yaml"
-    turns: dict[str, list] = {name: [] for name in CHECKS}
+    turns: dict[str, list[Cost]] = {name: [] for name in CHECKS}
     for _ in range(REPEATS):
         for name, checks in CHECKS.items():
             config.write_text(yaml.safe_dump({"checks": checks}))
             cost = cost_of(*validate, "--schema", schema, "--config", config, statuses=(0, 1))
             assert len(json.loads(cost.output)["results"][0]["result"]["checks"]) == len(checks)
             turns[name].append(cost)
-    (_, plain), *others = ((name, min(costs)) for name, costs in turns.items())
-    found = {"seconds with the schema alone": f"{plain.seconds:.1f}"}
-    for name, cost in others:
-        found[f"{name}: time added"] = f"{cost.seconds / plain.seconds - 1:.0%}"
-        found[f"{name}: CPU added"] = f"{cost.cpu_seconds / plain.cpu_seconds - 1:.0%}"
-        found[f"{name}: peak MB"] = f"{cost.megabytes:,.0f}"
+    return {name: min(costs) for name, costs in turns.items()}
+
+
+def with_checks(data: Path, scratch: Path) -> dict[str, str]:
+    cost_of(*BEAMGAUGE, "profile", data, "-o", scratch / "profile")
+    found = {}
+    for where, flags in RUNNERS.items():
+        (_, plain), *others = best_costs(data, scratch, flags).items()
+        found[f"The schema alone{where}: seconds; peak MB"] = (
+            f"{plain.seconds:.1f}; {plain.megabytes:,.0f}"
+        )
+        for name, cost in others:
+            time, cpu = cost.seconds / plain.seconds - 1, cost.cpu_seconds / plain.cpu_seconds - 1
+            found[f"{name}{where}: time added; CPU added; peak MB"] = (
+                f"{time:.0%}; {cpu:.0%}; {cost.megabytes:,.0f}"
+            )
     return found
 
 
