@@ -41,7 +41,7 @@ from .composites import add_composites, composites_of
 from .feeding import Feeder, SliceRows
 from .groups import groups_in, measured_part, require_few_groups
 from .repeats import add_keys, note_join, repeats_among
-from .slicing import FeatureSlicer, Slicer, slicers_of, union
+from .slicing import FeatureSlicer, Slicer, slicers_of, too_many_slices, union
 from .weights import row_weights
 
 _FEWEST_PARTS = 64
@@ -269,11 +269,7 @@ class Profiler:
 
     def _limit_slices(self, names: set[str], slicers: Sequence[Slicer]) -> None:
         if len(names) > self.options.max_slices:
-            raise OptionError(
-                f"slicing by {', '.join(map(str, slicers))} gives more than "
-                f"{self.options.max_slices:,} slices; list its values, give it buckets, "
-                "or raise max_slices (--max-slices)"
-            )
+            raise too_many_slices(self.options.max_slices, slicers)
 
 
 def _fill_slices(

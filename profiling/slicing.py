@@ -1,5 +1,6 @@
 """Which records belong to which slices."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -188,6 +189,7 @@ class FeatureSlicer(Slicer):
     """Slices by features' values, and names them as TFDV does: `country_DE_device_phone`."""
 
     facets: tuple[Facet, ...]
+    max_slices: float = math.inf
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -205,7 +207,11 @@ class FeatureSlicer(Slicer):
         return "+".join(map(str, self.facets))
 
     def assign(self, block: Block) -> Membership:
-        membership, *others = (facet.assign(block) for facet in self.facets)
+        membership, *others = parts = [facet.assign(block) for facet in self.facets]
+        if others:  # Crossing long lists takes gigabytes, so it is refused before it is done.
+            counts = [np.bincount(part.rows, minlength=block.rows) for part in parts]
+            if np.prod(counts, axis=0, dtype=float).max(initial=0) > self.max_slices:
+                raise too_many_slices(self.max_slices, [self])
         for other in others:
             membership = membership.crossed(other, block.rows)
         return membership
@@ -268,6 +274,13 @@ class FunctionSlicer(Slicer):
         return union(parts, block.rows)
 
 
+def too_many_slices(limit: float, slicers: Iterable[Slicer]) -> OptionError:
+    return OptionError(
+        f"slicing by {', '.join(map(str, slicers))} gives more than {limit:,} slices; "
+        "list its values, give it buckets, or raise max_slices (--max-slices)"
+    )
+
+
 def slicers_of(options: StatsOptions) -> list[Slicer]:
     functions = [*(options.slice_functions or ()), *(options.experimental_slice_functions or ())]
     given: list[Any] = [*map(FeatureSlicer.parse, options.slices or ()), *functions]
@@ -275,7 +288,7 @@ def slicers_of(options: StatsOptions) -> list[Slicer]:
 
     def told_apart(slicer: FeatureSlicer) -> FeatureSlicer:
         facets = (replace(f, rivals=tuple(features - {f.feature})) for f in slicer.facets)
-        return FeatureSlicer(tuple(facets))
+        return FeatureSlicer(tuple(facets), options.max_slices)
 
     def as_slicer(each: Any) -> Slicer:
         if isinstance(each, FeatureSlicer):

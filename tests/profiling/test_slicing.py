@@ -1,8 +1,10 @@
 from itertools import product
 
 import pyarrow as pa
+import pytest
 
-from beamgauge import StatsOptions, generate_statistics
+from beamgauge import OptionError, StatsOptions, generate_statistics
+from beamgauge.profiling.slicing import Membership
 
 
 def sizes(rows, *slices):
@@ -21,3 +23,10 @@ def test_no_two_slices_share_a_name():
     values = ["x", "b", "x_b", "b_x", "x_b_x", "'b_x'", ""]
     rows = [dict(zip(["a", "b", "a_b"], row, strict=True)) for row in product(values, repeat=3)]
     assert len(sizes(rows, "a", "b", "a_b", "a+b")) == 3 * len(values) + len(values) ** 2
+
+
+def test_lists_that_would_give_too_many_slices_are_refused_before_they_are_crossed(monkeypatch):
+    assert len(sizes([{"a": [*range(10)] * 9, "b": [*range(12)]}], "a+b")) == 120
+    monkeypatch.delattr(Membership, "crossed")
+    with pytest.raises(OptionError, match=r"slicing by a\+b gives more than 1,000 slices"):
+        sizes([{"a": [*range(40)], "b": [*range(26)]}], "a+b")
