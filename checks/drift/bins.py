@@ -120,7 +120,16 @@ def _alike(*knots: np.ndarray) -> tuple[np.ndarray, ...]:
         singles = tuple(side.astype(np.float32) for side in knots)
     pairs = zip(knots, singles, strict=True)
     is_single = any(side.dtype.kind == "f" and (side == single).all() for side, single in pairs)
-    return tuple(side.astype(float) for side in (singles if is_single else knots))
+    if is_single:
+        return tuple(side.astype(float) for side in singles)
+    doubles = tuple(side.astype(float) for side in knots)
+    rounded = tuple(map(_to_ten_decimals, doubles))
+    return rounded if any(map(np.array_equal, doubles, rounded)) else doubles
+
+
+def _to_ten_decimals(numbers: np.ndarray) -> np.ndarray:
+    """As pandas writes them in JSON. A double has no more than that from about 100,000 on."""
+    return np.where(np.abs(numbers) < 1e5, numbers.clip(-1e5, 1e5).round(10), numbers)
 
 
 def _range_starts(masses: np.ndarray, sides: tuple[Sample, Sample]) -> np.ndarray:

@@ -18,6 +18,7 @@ from .screen import Line
 _MOST_FEATURES = 40
 _WIDEST_NAME = 28
 _WIDEST_VALUE = 22
+_USUAL_DIGITS = 4
 
 
 class Overview(Struct):
@@ -79,8 +80,7 @@ def _values(seen: FeatureSummary) -> str:
     if logical_type and logical_type.is_temporal and extremes:
         return " to ".join(dict.fromkeys(show_value(end, logical_type) for end in extremes))
     if seen.form == "numbers":
-        least, greatest = map(_short, numbers.extremes or (math.nan, math.nan))
-        return f"{least} to {greatest}, mean {_short(numbers.mean)}"
+        return _range(*numbers.extremes or (math.nan, math.nan), numbers.mean)
     if seen.form == "bytes":
         return f"{text.shortest or 0:,} to {text.longest or 0:,} bytes"
     distinct = f"{text.distinct:,} distinct"
@@ -92,8 +92,18 @@ def _values(seen: FeatureSummary) -> str:
     return f"{distinct}, top {show(cut(as_text(top), _WIDEST_VALUE))}"
 
 
-def _short(number: float) -> str:
+def _range(least: float, greatest: float, mean: float) -> str:
+    """A narrow range gets more digits: 2016.5 to 2017.7 is not 2017 to 2018."""
+    if least == greatest:
+        return f"always {_short(least, _USUAL_DIGITS)}"
+    narrowness, digits = max(-least, greatest) / (greatest - least), _USUAL_DIGITS
+    if narrowness > 1:
+        digits = max(digits, 1 + math.ceil(math.log10(narrowness)))
+    return f"{_short(least, digits)} to {_short(greatest, digits)}, mean {_short(mean, digits)}"
+
+
+def _short(number: float, digits: int) -> str:
     """Four digits are not grouped, since they may be a year or a time of day."""
     if isinstance(number, int) and abs(number) >= 1e13:
         return str(number)
-    return f"{number:,.0f}" if 9999.5 <= abs(number) < 1e13 else f"{number:.4g}"
+    return f"{number:,.0f}" if 9999.5 <= abs(number) < 1e13 else f"{number:.{digits}g}"

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from ....core.locations import Location
 from ....core.logical_types import LogicalType
 from ....core.options import ReadOptions
 from ....kernels import cells
@@ -58,11 +59,7 @@ def inspect_cells(
     if asks and matching(texts, _WITH_COMMAS).all():
         return Evidence(Rank.UNCLEAR, example=example, excess_numbers=len(filled))
     words = np.flatnonzero(~matching(texts, _FORMATTED))
-    array = texts[words].to_arrow()
-    firsts = {
-        text.as_py(): places[words[pc.index(array, text).as_py()]]
-        for text in pc.unique(array)[: MOST_WORDS + 1]
-    }
+    firsts = _first_words(texts[words], places.take(words))
     # With --decimal . the user has asked for numbers with commas to be kept as text.
     is_meant = options.decimal == "." and matching(texts, _WITH_COMMAS).all()
     excess_numbers = len(filled) - 2 * len(words)
@@ -77,6 +74,23 @@ def inspect_strings(texts: Strings, places: Origins, options: ReadOptions) -> Ev
         return None
     types = candidate_types(texts, options.date_format)
     return Evidence(Rank.BYTES, types, _cell(texts, places, 0), has_text=True, has_codes=True)
+
+
+def inspect_strings_among_numbers(texts: Strings, places: Origins, numbers: int) -> Evidence:
+    """Of JSON: the strings of a field that also has so many numbers."""
+    return Evidence(
+        Rank.BYTES,
+        example=_cell(texts, places, 0),
+        has_text=True,
+        excess_numbers=numbers - len(texts),
+        words=_first_words(texts, places),
+    )
+
+
+def _first_words(texts: Strings, places: Origins) -> dict[bytes, Location]:
+    array = texts.to_arrow()
+    firsts = pc.unique(array)[: MOST_WORDS + 1]
+    return {text.as_py(): places[pc.index(array, text).as_py()] for text in firsts}
 
 
 def _rank_of_numbers(texts: Strings, numbers: Numbers) -> Rank:

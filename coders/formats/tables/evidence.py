@@ -87,7 +87,9 @@ def types_of(
     }
 
 
-def report_ambiguities(columns: Mapping[FeaturePath, Evidence], date_format: str | None) -> None:
+def report_ambiguities(
+    columns: Mapping[FeaturePath, Evidence], date_format: str | None, advice_on_words: str
+) -> None:
     """Ask what numbers with commas mean, and warn of numbers and dates that are read as text."""
     causes_by_row: dict[Location, list[str]] = defaultdict(list)
     for path, evidence in sorted(columns.items()):
@@ -117,11 +119,8 @@ def report_ambiguities(columns: Mapping[FeaturePath, Evidence], date_format: str
             word = min(Cell(where, text) for text, where in evidence.words.items())
             causes_by_row[word.where].append(f"{word} in {name}")
     for where, causes in sorted(causes_by_row.items()):
-        _warn(
-            f"{where}: a column of numbers is read as text because of {listing(causes)}. Remove a "
-            "row of totals or units, name marks for no value with --missing-values, or give a "
-            "schema"
-        )
+        cause = f"a column of numbers is read as text because of {listing(causes)}"
+        _warn(f"{where}: {cause}. {advice_on_words}")
 
 
 def warn_if_unused(date_format: str, types: Iterable[LogicalType | None]) -> None:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import IO, Any, NamedTuple, Self
+from typing import IO, Any, ClassVar, NamedTuple, Self
 
 import pyarrow as pa
 
@@ -44,6 +44,8 @@ class Rows(NamedTuple):
 
 
 class Table(Format):
+    advice_on_words: ClassVar[str] = ""  # For a few words that make a column of numbers text.
+
     def __init__(
         self, options: ReadOptions, selection: Selection, inputs: Sequence[File] = ()
     ) -> None:
@@ -111,7 +113,7 @@ class Table(Format):
         undeclared = {
             path: evidence for path, evidence in inspection.items() if path not in declared.kinds
         }
-        report_ambiguities(undeclared, date_format)
+        report_ambiguities(undeclared, date_format, self.advice_on_words)
         types = types_of(undeclared, date_format)
         if date_format and self.number_format and inspection and not declared.kinds:
             warn_if_unused(date_format, types.values())

@@ -33,6 +33,13 @@ def test_one_outlier_changes_nothing(baseline, stray):
     assert drift_of(baseline, [*baseline, stray]).score < 0.001
 
 
+def test_doubles_that_json_has_rounded_have_not_drifted():
+    speeds = [knots * 1.15078 / 3 for knots in range(12)] * 100
+    assert drift_of(speeds, [round(speed, 10) for speed in speeds]).score == 0
+    tiny = [speed * 1e-13 for speed in speeds]
+    assert drift_of(tiny, [5 * speed for speed in tiny]).failed
+
+
 def test_an_outlier_hides_nothing():
     assert drift_of([*EVEN, 10000], [*(x + 5 for x in EVEN), 10000]).score > 0.9
 

@@ -38,6 +38,10 @@ _UTF16_MARKS = b"\xff\xfe", b"\xfe\xff"
 
 class Csv(TextTable):
     name = "csv"
+    advice_on_words = (
+        "Remove a row of totals or units, name marks for no value with --missing-values, "
+        "or give a schema"
+    )
 
     @classmethod
     def recognizes(cls, head: bytes) -> bool:

@@ -1,11 +1,13 @@
 """Warnings about CSV that can be read, but perhaps not as it was meant."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from .....core.options import ReadOptions
 from .....core.options.reading import EMPTY_ROW_ADVICE
 from .....core.wording import count, listing
 from .....kernels.rows import MULTILINE
@@ -13,6 +15,11 @@ from ...format import Format
 from ..text import Layout, Lines
 
 _MOST_HEADERS = 8
+_GROUPED = rb"[1-9]\d{0,2}\.\d{3}"
+_GROUPED_CELL = re.compile(rb'(?:^|;)[ "]*(-?%s)[ "\r]*(?:;|$)' % _GROUPED, re.MULTILINE)
+_FRACTION_CELL = re.compile(
+    rb'(?:^|;)[ "]*-?(?!%s\b)\d+\.\d+[ "\r]*(?:;|$)' % _GROUPED, re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,10 @@ def with_warnings(chunks: Iterable[Lines], layout: Layout, reader: Format) -> It
     warns_of_quotes = reader.options.quote == "auto"
     warns_of_empty_rows = reader.selection.schema is None  # Under a schema they are a finding.
     for lines in chunks:
+        if lines.first.position == 0 and (
+            message := _grouped_digits(lines, layout, reader.options)
+        ):
+            warnings.warn(message, stacklevel=1)
         if warns_of_quotes and (message := _stray_quotes(lines, layout)):
             warnings.warn(message, stacklevel=1)
             warns_of_quotes = False
@@ -60,6 +71,20 @@ def with_warnings(chunks: Iterable[Lines], layout: Layout, reader: Format) -> It
             warnings.warn(f"{message}. {EMPTY_ROW_ADVICE}", stacklevel=1)
             warns_of_empty_rows = False
         yield lines
+
+
+def _grouped_digits(lines: Lines, layout: Layout, options: ReadOptions) -> str | None:
+    """Where a spreadsheet writes semicolons between cells, it often writes 1500 as 1.500."""
+    if layout.delimiter != ";" or options.decimal != "auto" or options.thousands:
+        return None
+    grouped = _GROUPED_CELL.search(lines.scan.text, max(layout.start - lines.at, 0))
+    if not grouped or _FRACTION_CELL.search(lines.scan.text):
+        return None
+    line = int(lines.ends.searchsorted(grouped.start(1), "right"))
+    return (
+        f"{lines.location(line)}: the point in {grouped[1].decode()} is read as a decimal point. "
+        "Give --decimal , --thousands . if it stands between thousands, or --decimal . if not"
+    )
 
 
 def _stray_quotes(lines: Lines, layout: Layout) -> str | None:

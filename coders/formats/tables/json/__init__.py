@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from functools import partial
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -18,10 +19,11 @@ from .....core.paths import FeaturePath
 from .....kernels import objects
 from ....arrow.retyping import RetypedBlock
 from ....arrow.sparse import is_wanted
-from ....columns import Indices
+from ....columns import Column, Indices, Strings
 from ....lazy import LazyBatch
 from ....logical.number_format import NumberFormat
 from ....records import Origins, Records
+from ..cell_types import inspect_strings_among_numbers
 from ..evidence import Evidence, Rank
 from ..table import Rows
 from ..text import Layout, Lines, TextTable
@@ -36,6 +38,7 @@ _MOST_CELLS = 1 << 25
 
 class JsonLines(TextTable):
     name = "jsonl"
+    advice_on_words = "Write numbers without quotes and null for no value, or give a schema"
 
     @classmethod
     def recognizes(cls, head: bytes) -> bool:
@@ -83,9 +86,13 @@ class JsonLines(TextTable):
         for number, (shape, path) in enumerate(zip(shapes, paths, strict=True)):
             if wanted[number] and shape.holds != objects.OBJECTS:
                 wanted[number] = bool(shape.forms_seen & objects.STRING)
-                note(path, None if wanted[number] else _inspect_numbers(shape.forms_seen))
-        for column in columns_of(shapes, wanted):
-            note(column.path, self.inspect_column(column, origins))
+                note(path, None if wanted[number] else _inspect_numbers(shape))
+        columns = columns_of(shapes, wanted)
+        for shape, column in zip(compress(shapes, wanted), columns, strict=True):
+            if shape.forms_seen & (objects.INTEGER | objects.REAL):
+                note(column.path, _inspect_mixed(shape, column, origins))
+            else:
+                note(column.path, self.inspect_column(column, origins))
         return inspection
 
     def block(self, rows: Rows, origins: Origins) -> RetypedBlock:
@@ -147,12 +154,19 @@ def _in_usual_form(line: bytes) -> bytes:
     return json.dumps(value).encode()
 
 
-def _inspect_numbers(forms: int) -> Evidence | None:
-    if forms & objects.REAL:
-        return Evidence(Rank.FLOAT)
-    if forms & objects.LONG:
-        return Evidence(Rank.LONG_ID)
-    return Evidence(Rank.INT) if forms else None
+def _inspect_numbers(shape: Shape) -> Evidence | None:
+    forms = shape.forms_seen
+    if not forms:
+        return None
+    whole = Rank.LONG_ID if forms & objects.LONG else Rank.INT
+    return Evidence(Rank.FLOAT if forms & objects.REAL else whole, excess_numbers=len(shape.slots))
+
+
+def _inspect_mixed(shape: Shape, column: Column, origins: Origins) -> Evidence:
+    assert isinstance(column.values, Strings)
+    strings = np.flatnonzero(shape.forms == objects.STRING)
+    places, numbers = origins.take(column.rows_of_values(strings)), len(shape.forms) - len(strings)
+    return inspect_strings_among_numbers(column.values[strings], places, numbers)
 
 
 def _batch(texts: Records, rows: Indices) -> pa.RecordBatch:

@@ -289,3 +289,19 @@ def test_short_numbers_are_those_that_python_reads(saved):
         "a INT": integers,
         "b FLOAT": [*map(float, reals)],
     }
+
+
+@pytest.mark.filterwarnings("error")
+def test_points_that_may_stand_between_thousands_are_warned_of(saved):
+    path = saved("city;sold\r\nOslo;12\r\nRome;1.500\r\n")
+    with pytest.warns(UserWarning, match="row 1: the point in 1.500 .* --thousands"):
+        read(path)
+    assert mean(path, decimal=",", thousands=".") == 756
+    assert mean(path, decimal=".") == 6.75
+    assert mean(saved("city;sold\nOslo;0.125\nRome;1.875\n")) == 1
+    assert mean(saved("city,sold\nOslo,12\nRome,1.500\n")) == 6.75
+
+
+def mean(path, **options):
+    statistics = generate_statistics(path, read_options=ReadOptions(**options))
+    return statistics.datasets[0].features[1].num_stats.mean

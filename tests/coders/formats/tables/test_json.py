@@ -190,3 +190,11 @@ def test_lines_are_read_as_python_and_arrow_read_them(saved, seed):
     path = saved("".join(f"{json.dumps(row, **style)}\n" for row in rows))
     assert read(path)[0].raw.to_pylist() == rows
     assert generate_statistics(path) == generate_statistics(pa.Table.from_pylist(rows))
+
+
+@pytest.mark.parametrize("form", ["%s", "[%s]", '{"y": %s}'])
+def test_a_string_that_makes_numbers_text_is_warned_of(saved, form):
+    values = "1", "2.5", '"n/a"', "4"
+    path = saved("".join(f'{{"x": {form % value}}}\n' for value in values))
+    with pytest.warns(UserWarning, match="row 2: .* because of 'n/a' in 'x.*null for no value"):
+        read(path)
