@@ -36,7 +36,7 @@ def get_statistics_html(
         raise OptionError("give allowlist_features or denylist_features, not both")
     if listed := allowlist_features or denylist_features:
         _select(slices, listed, keep=bool(allowlist_features))
-    return framed(Report(name=lhs_name, data=data, baseline=baseline).html())
+    return framed(Report(name=lhs_name, data=data, against=baseline).html())
 
 
 def visualize_statistics(

@@ -33,7 +33,7 @@ def run_audit(given: Arguments, test: list[str] | None, serving: list[str] | Non
     if test:
         content = Content(_preview(run.inputs, run.reading), _preview(test, run.reading))
     sources = [Source(found, run.reading, side) for side, found in sides.items()]
-    publish = partial(_publish, run, listing(test or (), 3))
+    publish = partial(_publish, run, listing(test or (), 3), listing(serving or (), 3))
     return run_job(run, given, auditor.job(content, run.staging, publish, sources))
 
 
@@ -48,9 +48,11 @@ def _preview(patterns: list[str], options: ReadOptions) -> Preview:
     return Preview.of(block)
 
 
-def _publish(run: Run, test_name: str, audited: Audited) -> None:
+def _publish(run: Run, test_name: str, serving_name: str, audited: Audited) -> None:
     evidence = audited.evidence
     summaries = [side.summary for side in evidence.sides]
     require_known(run.privacy, {path for summary in summaries for path in summary.features})
     baselines = [Baseline(evidence.test.summary, name=test_name)] if evidence.test else []
+    if evidence.serving:
+        baselines.append(Baseline(evidence.serving.summary, "serving", serving_name))
     Results(run, audited.state, evidence.train.summary, audited.result, baselines).publish()

@@ -10,8 +10,7 @@ from msgspec import to_builtins
 from ..checks.findings import ValidationResult
 from ..core import files
 from ..core.errors import BeamgaugeError
-from ..core.options import Display, StatsOptions, ValidationOptions
-from ..core.options.fields import as_flags
+from ..core.options import Display, ValidationOptions
 from ..core.wording import count
 from ..reports.terminal.features import feature_lines
 from ..reports.terminal.findings import command_line, result_lines, verdict_line
@@ -21,7 +20,6 @@ from ..results.folder import ResultsFolder
 from ..results.reporting import ReportInputs
 from ..results.run import Run
 from .arguments import Arguments
-from .paths import SchemaFile
 
 
 class Outcome(NamedTuple):
@@ -132,16 +130,9 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
     if outcome.is_new and manifest.accepting:
         yield ["If the data is right, accept it, so that the history learns from it:"]
         yield command_line(*manifest.accepting)
-    failures = outcome.result.failures
-    # `schema update` has no baseline, so it cannot mend what is found by comparing.
-    if any(finding.change and not finding.baseline for finding in failures):
-        options = given.get(StatsOptions)
-        flags = as_flags(
-            StatsOptions(environment=options.environment, vocab_paths=options.vocab_paths)
-        )
-        schema = given.get(SchemaFile).schema
+    if updating := manifest.updating(folder, outcome.result):
         yield ["If the data is right, see how the schema would have to change:"]
-        yield command_line("schema", "update", schema, "--from", folder, *flags)
-    has_drifted = any(finding.baseline == "previous" for finding in failures)
+        yield command_line(*updating)
+    has_drifted = any(finding.baseline == "previous" for finding in outcome.result.failures)
     if has_drifted and given.get(ValidationOptions).previous:
         yield [f"If the data has changed for good, give later runs --previous {folder}."]

@@ -58,6 +58,7 @@ class Manifest(Struct, kw_only=True):
     set_aside: SetAside
     warnings: list[Finding]  # About the reading, where there is no validation to hold them.
     schema_file: str | None = None
+    schema_flags: list[str] = field(default_factory=list)  # To apply it in the same way.
     schema_hash: str | None = None  # Of the schema that the records were checked against.
     verdict: Literal["passed", "failed"] | None = None
     partition: PlaceInHistory | None = None
@@ -72,6 +73,15 @@ class Manifest(Struct, kw_only=True):
         is_refused = self.command == "validate" and self.verdict == "failed" and self.records
         if self.partition and is_refused:
             return ["history", self.partition.history, "--accept", self.partition.at]
+        return []
+
+    def updating(self, folder: str, result: ValidationResult) -> list[str]:
+        """The words of the command that shows how the schema would accept the data, if it can.
+
+        That command has no baseline, so it cannot mend what is found by comparing.
+        """
+        if self.schema_file and any(each.change and not each.baseline for each in result.failures):
+            return ["schema", "update", self.schema_file, "--from", folder, *self.schema_flags]
         return []
 
     def quarantined(self, folder: str) -> int:

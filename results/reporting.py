@@ -1,12 +1,13 @@
 """The files of a results folder that get passed around: report.html and anomalies.json."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from msgspec import Struct, field
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..checks.baselines import Baseline
+from ..checks.baselines import Baseline, Role
 from ..checks.findings import ValidationResult
 from ..core import files
 from ..core.options import Privacy
@@ -22,6 +23,19 @@ from ..summaries.summary import Summary
 from .folder import ResultsFolder, load_statistics
 from .manifest import REPORT, REPORT_INPUTS, RESULT, Manifest
 from .publishing import amend
+from .staging import start_of
+
+
+class StoredBaseline(Struct):
+    """A copy, since the original may be overwritten tomorrow."""
+
+    statistics: bytes
+    role: Role
+    name: str
+
+    def loaded(self) -> Baseline:
+        statistics = DatasetFeatureStatisticsList.FromString(self.statistics)
+        return Baseline(from_statistics(statistics), self.role, self.name)
 
 
 class ReportInputs(Struct, kw_only=True):
@@ -29,7 +43,8 @@ class ReportInputs(Struct, kw_only=True):
 
     result: ValidationResult
     schema: bytes | None = None
-    baseline: bytes | None = None  # A copy, since the original may be overwritten tomorrow.
+    baselines: list[StoredBaseline] = field(default_factory=list)
+    baseline: bytes | None = None  # The first release kept one, in this field and the next.
     baseline_name: str = ""
     trends: Trends = field(default_factory=Trends)
     overview: Overview | None = None  # For the terminal of the command that waits for the job.
@@ -41,11 +56,10 @@ class ReportInputs(Struct, kw_only=True):
     def of(cls, folder: ResultsFolder) -> Self:
         return from_msgpack(folder.read(REPORT_INPUTS), cls)
 
-    def stored_baseline(self) -> Baseline | None:
-        if self.baseline is None:
-            return None
-        statistics = DatasetFeatureStatisticsList.FromString(self.baseline)
-        return Baseline(from_statistics(statistics), name=self.baseline_name)
+    def stored_baselines(self) -> list[Baseline]:
+        if self.baseline is not None:
+            return [StoredBaseline(self.baseline, "previous", self.baseline_name).loaded()]
+        return [stored.loaded() for stored in self.baselines]
 
 
 def shared_files(
@@ -53,9 +67,8 @@ def shared_files(
     manifest: Manifest,
     inputs: ReportInputs,
     data: Summary,
-    baseline: Baseline | None,
-    *,
-    is_new_baseline: bool = False,
+    baselines: Sequence[Baseline],
+    against: Baseline | None = None,
 ) -> dict[str, bytes]:
     """By name, with what the manifest says to hide left out."""
     privacy = Privacy(hide_values=manifest.hide_values)
@@ -64,6 +77,10 @@ def shared_files(
         facts["Read"] = f"{count(manifest.input_files, 'file')}, {_size(manifest.input_bytes)}"
     if manifest.partition:
         facts["Partition"] = manifest.partition.description
+    if manifest.schema_file:
+        facts["Schema"] = manifest.schema_file
+    if manifest.run:
+        facts["Run"] = f"{start_of(manifest.run):%Y-%m-%d %H:%M} UTC"
     if manifest.unsampled_records:
         facts["Left out by sampling"] = count(manifest.unsampled_records, "record")
     report = Report(
@@ -71,12 +88,11 @@ def shared_files(
         data=data,
         result=inputs.result,
         verdict=manifest.verdict,
-        baseline=baseline,
-        compares=is_new_baseline or not inputs.result.drift,
+        baselines=baselines,
+        against=against,
         schema=None if inputs.schema is None else Schema.FromString(inputs.schema),
         privacy=privacy,
-        folder=folder,
-        schema_file=manifest.schema_file,
+        updating=manifest.updating(folder, inputs.result),
         read_flags=manifest.read_flags,
         facts=facts,
         trends=inputs.trends,
@@ -117,8 +133,8 @@ def redraw(
             folder.manifest,
             inputs,
             data,
-            baseline or inputs.stored_baseline(),
-            is_new_baseline=baseline is not None,
+            inputs.stored_baselines(),
+            against=baseline,
         )
         path = output or files.join(source, REPORT)
         if files.real_path(path) == files.real_path(files.join(source, REPORT)):
@@ -127,7 +143,7 @@ def redraw(
             files.write(path, contents[REPORT])
         return path
     report = Report(
-        name=source, data=data, baseline=baseline, privacy=Privacy(hide_values=hide_values)
+        name=source, data=data, against=baseline, privacy=Privacy(hide_values=hide_values)
     )
     files.write(path := output or f"{source}.html", report.html().encode())
     return path

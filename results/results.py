@@ -30,7 +30,7 @@ from .folder import load_baselines
 from .manifest import Manifest, PlaceInHistory, content_hash
 from .ownership import sparing_edits
 from .publishing import publish
-from .reporting import ReportInputs, shared_files
+from .reporting import ReportInputs, StoredBaseline, shared_files
 from .run import Run
 from .staging import Shard
 
@@ -107,6 +107,7 @@ class Results:
             partition=self.place,
             hide_values=run.privacy.hide_values,
             schema_file=run.schema_file,
+            schema_flags=run.schema_flags,
             schema_hash=None if schema is None else content_hash(schema),
         )
         if self.result is None:
@@ -125,22 +126,21 @@ class Results:
         if self.result is not None:
             anomalies = to_anomalies(self.result, self.run.options.schema)
             contents[names.ANOMALIES] = text_format.MessageToBytes(anomalies, as_utf8=True)
-        baseline = next(iter(self.baselines), None)  # A chart has room for one.
-        report = self._report_inputs(manifest, baseline)
+        report = self._report_inputs(manifest)
         contents[names.REPORT_INPUTS] = report.to_bytes()
-        shared = shared_files(self.run.output, manifest, report, self.summary, baseline)
+        shared = shared_files(self.run.output, manifest, report, self.summary, self.baselines)
         return contents | shared | self.extra
 
     def _statistics_bytes(self, summary: Summary) -> bytes:
         return to_statistics(summary, self.run.options).SerializeToString(deterministic=True)
 
-    def _report_inputs(self, manifest: Manifest, baseline: Baseline | None) -> ReportInputs:
+    def _report_inputs(self, manifest: Manifest) -> ReportInputs:
         result = manifest.reading() if self.result is None else self.result
         report = ReportInputs(result=result, schema=self._schema_bytes(), trends=self.trends)
         report.overview = overview_of(self.summary, self.run.privacy)
-        if baseline:
-            report.baseline = self._statistics_bytes(baseline.summary)
-            report.baseline_name = baseline.name
+        for baseline in self.baselines:
+            statistics = self._statistics_bytes(baseline.summary)
+            report.baselines.append(StoredBaseline(statistics, baseline.role, baseline.name))
         return report
 
     def _schemas(self) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from ..core.options import Privacy, ReadOptions, StatsOptions, ValidationOptions
 from ..core.options.checks import reference_files
+from ..core.options.fields import as_flags
 from .staging import new_run_id, staging_folder
 
 
@@ -28,6 +29,13 @@ class Run:
     def staging(self) -> str:
         """The folder for what workers write before there are results. No other run touches it."""
         return staging_folder(self.output, self.id)
+
+    @property
+    def schema_flags(self) -> list[str]:
+        """Those that make another command apply the schema's file as this run does."""
+        environment, vocab_paths = self.options.environment, self.options.vocab_paths
+        applied = StatsOptions(environment=environment, vocab_paths=vocab_paths)
+        return as_flags(applied) if self.schema_file else []
 
     @property
     def paths_read(self) -> list[str]:

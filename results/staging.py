@@ -41,6 +41,10 @@ def new_run_id() -> str:
     return f"{datetime.now(UTC):{_TIME}}-{uuid.uuid4().hex[:8]}"
 
 
+def start_of(run: str) -> datetime:
+    return datetime.strptime(run.partition("-")[0], _TIME).replace(tzinfo=UTC)
+
+
 def staging_folder(output: str, run: str) -> str:
     return files.join(output, STAGING, run)
 
@@ -106,5 +110,5 @@ def _is_abandoned(output: str, entry: str) -> bool:
     is_held = files.is_locked(lock_path(output, match["run"]))
     if is_held is not None:
         return not is_held
-    began = datetime.strptime(entry.partition("-")[0], _TIME).replace(tzinfo=UTC)
+    began = start_of(entry)
     return datetime.now(UTC) - began > _LONGEST_RUN

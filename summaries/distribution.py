@@ -5,6 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 MOST_POINTS = 256
+# Equal steps alone would say nothing of a thin tail, so the steps shrink towards each end.
+_TAIL = 2 ** -np.arange(7, 30, 0.5)
+_KEPT_SHARES = np.sort([*_TAIL, *np.linspace(0, 1, MOST_POINTS + 1), *(1 - _TAIL)])
+_WIDEST_GAPS = 8
 
 
 class Distribution(NamedTuple):
@@ -19,12 +23,15 @@ class Distribution(NamedTuple):
         return self.values[quantile_indices(self.weights.cumsum(), parts)]
 
     def thinned(self) -> "Distribution":
-        """In few enough points to store and to draw."""
+        """In few enough points to store and to draw: quantiles, and the ends of the widest gaps."""
         if len(self.values) <= MOST_POINTS:
             return self
         cumulative = self.weights.cumsum()
-        kept = quantile_indices(cumulative, MOST_POINTS)
-        kept = kept[np.append(True, kept[1:] != kept[:-1])]
+        is_kept = np.zeros(len(cumulative), bool)
+        is_kept[_indices_of_ranks(cumulative, _KEPT_SHARES * cumulative[-1])] = True
+        gaps = np.diff(self.values / 2).argpartition(-_WIDEST_GAPS)[-_WIDEST_GAPS:]
+        is_kept[gaps] = is_kept[gaps + 1] = True
+        kept = np.flatnonzero(is_kept)
         weights = cumulative[kept]
         weights[1:] -= cumulative[kept[:-1]]
         return Distribution(self.values[kept], weights, exact=False)
@@ -48,5 +55,8 @@ class Distribution(NamedTuple):
 
 def quantile_indices(cumulative: np.ndarray, parts: int) -> np.ndarray:
     """Where each of the `parts` + 1 quantiles is. At a tie between two values, the upper one."""
-    ranks = np.arange(parts + 1) * cumulative[-1] / parts
+    return _indices_of_ranks(cumulative, np.arange(parts + 1) * cumulative[-1] / parts)
+
+
+def _indices_of_ranks(cumulative: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     return np.minimum(cumulative.searchsorted(ranks, "right"), len(cumulative) - 1)

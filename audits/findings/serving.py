@@ -34,6 +34,7 @@ def serving_findings(evidence: Evidence, serving: Side) -> Iterator[Finding | No
             path=path,
             kind="SERVING_SKEW",
             severity="error",
+            baseline="serving",
             expected="the value that the training record with the same id has",
             seen=_how_it_differs(skew),
         )

@@ -1,5 +1,6 @@
 """A feature in two data sets, measured."""
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import Literal
 
@@ -93,10 +94,10 @@ class Contrast:
         )
 
 
-def compare(current: Summary, baseline: Summary) -> list[Drift]:
+def compare(current: Summary, baseline: Summary, but: Container[FeaturePath] = ()) -> list[Drift]:
     """The Jensen-Shannon divergence of each feature that can be compared, with no schema."""
     found = []
-    for path in current.features:
+    for path in (path for path in current.features if path not in but):
         with suppress(IncomparableError):
             contrast = Contrast(path, current, baseline)
             found.append(contrast.measure(JENSEN_SHANNON, LEAST_EFFECT, "previous"))

@@ -51,12 +51,13 @@ class Side(Struct, omit_defaults=True, rename="camel"):
     shares: list[float] | list[float | None] | None = None  # Of the bins, or of the labels.
 
 
-class Entry(Struct, omit_defaults=True):
+class Entry(Struct, omit_defaults=True, rename="camel"):
     """A feature in one slice."""
 
     current: Side | None
-    baseline: Side | None = None
+    baselines: list[Side | None] = field(default_factory=list)
     labels: list[str] | None = None
+    short_labels: list[str] | None = None
     strays: list[int] | None = None  # The labels that the schema's domain lacks.
 
 
@@ -72,7 +73,7 @@ class FeatureView:
         schema: SchemaIndex,
         is_hidden: bool,
     ) -> None:
-        """`wholes` are all the records, and all the baseline's. The first to have values leads."""
+        """`wholes` are the data and each baseline, unsliced. The first to have values leads."""
         self.path, self._schema, self._is_hidden = path, schema, is_hidden
         found = [data.features[path] for data in wholes if path in data.features]
         self._lead = next((seen for seen in found if seen.kind), None)
@@ -123,21 +124,24 @@ class FeatureView:
             heading.reach = min(map(min, ends)), max(map(max, ends))
         return heading
 
-    def entry(self, data: Summary, baseline: Summary | None) -> Entry:
+    def entry(self, data: Summary, baselines: list[Summary | None]) -> Entry:
         seen = data.features.get(self.path)
-        other = baseline.features.get(self.path) if baseline else None
+        others = [baseline.features.get(self.path) if baseline else None for baseline in baselines]
         entry, values = Entry(None), []
         if self._logical_type == BOOLEAN and not self._is_hidden:
             entry.labels = ["true", "false"]
         elif self._lead and self._lead.form == "strings" and not (self._is_hidden or self._bins):
-            values = top_values.choose_values(seen, other, self._domain)
-            entry.labels = list(map(top_values.label, values))
+            values = top_values.choose_values(seen, filter(None, others), self._domain)
+            entry.labels = top_values.labels_of(values)
+            entry.short_labels = top_values.short_labels_of(values)
             if self._domain is not None:
                 entry.strays = [i for i, value in enumerate(values) if value not in self._domain]
         if seen:
             entry.current = self._side(data, seen, values)
-        if baseline and other:
-            entry.baseline = self._side(baseline, other, values)
+        for baseline, other in zip(baselines, others, strict=True):
+            entry.baselines.append(
+                self._side(baseline, other, values) if baseline and other else None
+            )
         return entry
 
     def _type(self) -> str:
@@ -240,7 +244,7 @@ def _approximation(seen: FeatureSummary) -> tuple[list[str], str]:
         if points.exact:
             return [], ""
         approximate = ["median", "chart"] if seen.numbers.is_sketched else ["chart"]
-        return approximate, "drawn from 256 quantiles"
+        return approximate, "drawn from about 300 quantiles"
     if error := seen.text.count_error:
         return ["distinct", "chart"], f"counts may be up to {error:,.0f} too low"
     return [], ""

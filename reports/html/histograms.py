@@ -20,6 +20,7 @@ _LADDERS = {
     6: (1, 1.6, 2.5, 4, 6.3),
     11: (1, 2, 5),
 }
+_WIDE_GAP = 8
 _LARGEST = 1e300  # Leaves room to subtract numbers, and to round them up.
 
 
@@ -87,14 +88,29 @@ def curve_of(seen: FeatureSummary) -> Curve | None:
 
 
 def _from_points(points: Distribution) -> tuple[np.ndarray, np.ndarray]:
-    values, weights, is_exact = points
-    totals = weights.cumsum().repeat(2)
-    if len(values):
-        totals[0], totals[2::2] = 0, totals[1:-1:2]
-    if not is_exact:
+    values, weights = points.values.astype(float).clip(-_LARGEST, _LARGEST), points.weights
+    totals = weights.cumsum()
+    starts, spread = values, np.zeros(len(values))
+    if not points.exact and len(values) > 2:
         # A point stands for the values since the last. Weight beyond the usual is its own repeats.
-        totals[2::2] += np.minimum(weights[1:], totals[-1] / MOST_POINTS)
-    return values.astype(float).repeat(2), totals
+        starts = _starts(values)
+        spread[1:] = np.minimum(weights[1:], totals[-1] / MOST_POINTS)
+    before = np.append(0, totals)[:-1]
+    knots = [starts, values, values], [before, np.minimum(before + spread, totals), totals]
+    return np.column_stack(knots[0]).ravel(), np.column_stack(knots[1]).ravel()
+
+
+def _starts(values: np.ndarray) -> np.ndarray:
+    """Where the numbers that each point stands for begin.
+
+    A gap that is far wider than the one beside it is empty, and none lies between two integers.
+    """
+    gaps = np.diff(values)
+    beside = np.minimum(np.append(np.inf, gaps[:-1]), np.append(gaps[1:], np.inf))
+    reach = np.where(gaps > _WIDE_GAP * beside, beside, gaps)
+    if (values == values.round()).all():
+        reach -= 1
+    return np.append(values[0], np.maximum(values[1:] - reach, values[:-1]))
 
 
 def _from_histograms(numbers: Numbers) -> tuple[np.ndarray, np.ndarray]:

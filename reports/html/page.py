@@ -1,7 +1,7 @@
 """The report: a verdict and findings in HTML, and the data from which the script draws the rest."""
 
 import shlex
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -14,16 +14,17 @@ from ...checks.baselines import Baseline
 from ...checks.drift import compare
 from ...checks.findings import Drift, ValidationResult
 from ...core.options import Privacy
-from ...core.paths import SEQUENCE, FeaturePath
+from ...core.paths import SEQUENCE
 from ...core.schema_index import SchemaIndex
 from ...summaries.summary import Summary
 from ..audit import counts_of
 from ..checks import check_rows
 from ..hiding import hidden, slice_aliases
+from ..problems import problems_of, skipped_checks
 from ..records import head_command
 from ..trends import Trends
 from .features import FeatureView, name_of
-from .findings import problems_of, skipped_checks
+from .remarks import Remarks
 from .templating import render, visible
 
 
@@ -33,51 +34,57 @@ class Report:
     data: Summary
     result: ValidationResult | None = None  # Without a verdict, warnings about the reading.
     verdict: Literal["passed", "failed"] | None = None
-    baseline: Baseline | None = None
-    compares: bool = True  # Whether to measure drift from the baseline, or show the result's.
+    baselines: Sequence[Baseline] = ()  # Those that the data was validated against.
+    against: Baseline | None = None  # One more to compare with, which comes first.
     schema: Schema | None = None
     privacy: Privacy = field(default_factory=Privacy)
-    folder: str | None = None  # Of the results, for the commands that the page suggests.
-    schema_file: str | None = None  # For those commands too, as is the next.
-    read_flags: Sequence[str] = ()
+    read_flags: Sequence[str] = ()  # For the commands that show records.
     facts: Mapping[str, str] = field(default_factory=dict)  # More about the run, by label.
     trends: Trends = field(default_factory=Trends)
     accepting: Sequence[str] = ()  # The words of the command by which a history accepts the data.
+    updating: Sequence[str] = ()  # Those of the one that makes the schema accept it.
 
     def html(self) -> str:
-        result = hidden(self._result(), self.privacy, self.data)
+        result = ValidationResult(records=self.data.records) if self.result is None else self.result
+        unchecked = [self._unchecked_drift(result, n) for n in range(len(self._compared))]
+        result = hidden(result, self.privacy, self.data)
         aliases = slice_aliases(self.data, self.privacy)
         labels = {None: None} | {name: aliases.get(name, name) for name in self.data.slices}
         views = self._views(result)
         feature_numbers = {view.path: number for number, view in enumerate(views)}
-        remarks = _remarks(result, feature_numbers)
+        slice_numbers = {label: number for number, label in enumerate(labels.values())}
         problems = problems_of(result.findings)
+        remarks = Remarks(feature_numbers, slice_numbers, self._baseline_number)
+        remarks.add_result(result, problems)
+        for number, drifts in enumerate(unchecked):
+            remarks.add_drift(drifts, number, is_checked=False)
         trends = self.trends.shown(self.privacy)
-        schema_file = self.schema_file or "SCHEMA"
-        update = ["beamgauge", "schema", "update", schema_file, "--from", self.folder or ""]
         return render(
             "report.html",
             report=self,
             result=result,
             problems=problems,
-            tally=Counter(problem.finding.severity for problem in problems),
+            tally=Counter(finding.severity for finding in result.findings),
             checks=check_rows(result),
             skipped=skipped_checks(result.not_run),
-            update_command=self.folder and shlex.join(update),
+            update_command=self.updating and shlex.join(["beamgauge", *self.updating]),
             accept_command=self.accepting and shlex.join(["beamgauge", *self.accepting]),
             trends=trends,
             feature_numbers=feature_numbers,
-            slice_numbers={label: number for number, label in enumerate(labels.values())},
+            slice_numbers=slice_numbers,
+            baselines=self._compared,
+            baseline_number=self._baseline_number,
             outline={
                 "name": visible(self.name),
-                "baseline": self.baseline and visible(self.baseline.name),
-                "isDriftChecked": not self.compares,
+                "baselines": [visible(baseline.name) for baseline in self._compared],
+                "hasVerdict": self.verdict is not None,
                 "features": [view.heading() for view in views],
                 "times": trends.times,
                 "trends": [trend.drawn() for trend in trends.trends],
             },
             slices=[
-                self._slice(name, label, views) | remarks[label] for name, label in labels.items()
+                self._slice(name, label, views) | remarks.of(label)
+                for name, label in labels.items()
             ],
             name_of=name_of,
             numbers_by_name={".".join(path): number for path, number in feature_numbers.items()},
@@ -86,15 +93,34 @@ class Report:
             head_command=lambda at: shlex.join(["beamgauge", *head_command(at, self.read_flags)]),
         )
 
-    def _result(self) -> ValidationResult:
-        result = ValidationResult(records=self.data.records) if self.result is None else self.result
-        if not (self.baseline and self.compares):
-            return result
-        return structs.replace(result, drift=compare(self.data, self.baseline.summary))
+    @property
+    def _compared(self) -> list[Baseline]:
+        return [self.against, *self.baselines] if self.against else list(self.baselines)
+
+    def _baseline_number(self, role: str | None) -> int:
+        """The first baseline of the validation stands in for one that is not at hand."""
+        if role is None or not self.baselines:
+            return 0
+        number = next((n for n, each in enumerate(self.baselines) if each.role == role), 0)
+        return number + 1 if self.against else number
+
+    def _unchecked_drift(self, result: ValidationResult, number: int) -> list[Drift]:
+        """From one baseline, of the features that no check has measured against it."""
+        baseline = self._compared[number]
+        is_own = baseline is not self.against
+        if result.audit and is_own:  # It has chosen which features are worth comparing.
+            return []
+        checked = {
+            drift.path
+            for drift in result.drift
+            if is_own and drift.slice is None and self._baseline_number(drift.baseline) == number
+        }
+        drifts = compare(self.data, baseline.summary, but=checked)
+        return hidden(structs.replace(result, drift=drifts), self.privacy, self.data).drift
 
     def _views(self, result: ValidationResult) -> list[FeatureView]:
         """Of the features that the data has, and those that it lacks but might be thought to."""
-        wholes = [self.data, self.baseline.summary] if self.baseline else [self.data]
+        wholes = [self.data, *(baseline.summary for baseline in self._compared)]
         schema = SchemaIndex(self.schema)
         paths = {path for whole in wholes for path in whole.features}
         paths |= {finding.path for finding in result.findings if finding.path in schema.features}
@@ -106,43 +132,12 @@ class Report:
     def _slice(
         self, name: str | None, label: str | None, views: list[FeatureView]
     ) -> dict[str, Any]:
-        data, baseline = self.data, self.baseline.summary if self.baseline else None
-        if name is not None:
-            data, baseline = data.slices[name], baseline.slices.get(name) if baseline else None
+        data = self.data if name is None else self.data.slices[name]
+        wholes = (baseline.summary for baseline in self._compared)
+        baselines = [whole if name is None else whole.slices.get(name) for whole in wholes]
         return {
             "name": "All records" if label is None else visible(label),
             "records": data.records,
-            "hasBaseline": baseline is not None,
-            "entries": [view.entry(data, baseline) for view in views],
+            "inBaselines": [baseline is not None for baseline in baselines],
+            "entries": [view.entry(data, baselines) for view in views],
         }
-
-
-def _remarks(
-    result: ValidationResult, numbers: Mapping[FeaturePath, int]
-) -> dict[str | None, dict[str, Any]]:
-    """For each slice, what validation has to say of its features."""
-    remarks: dict[str | None, dict[str, Any]] = defaultdict(lambda: {"flags": [], "drift": []})
-    for finding in result.findings:
-        text = visible(finding.statement)
-        remarks[finding.slice]["flags"].append((numbers.get(finding.path), finding.severity, text))
-    for skipped in result.not_run:
-        text = visible(f"Not checked: {skipped.check}")
-        remarks[skipped.slice]["flags"].append((numbers.get(skipped.path), "skipped", text))
-    for drift in result.drift:
-        if drift.path in numbers:
-            remarks[drift.slice]["drift"].append(_drift(drift, numbers[drift.path]))
-    return remarks
-
-
-def _drift(drift: Drift, feature: int) -> dict[str, Any]:
-    return {
-        "feature": feature,
-        "isSkew": drift.baseline == "serving",
-        "metric": drift.metric,
-        "score": drift.score,
-        "threshold": drift.threshold,
-        "chance": drift.chance,
-        "failed": drift.failed,
-        "sizes": (drift.baseline_size, drift.current_size),
-        "moves": [(visible(move.label), move.baseline, move.current) for move in drift.moves[:2]],
-    }

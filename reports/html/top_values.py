@@ -1,17 +1,25 @@
 """The values that a chart of strings, or of categories, shows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from heapq import nlargest
 from itertools import islice
+from os.path import commonprefix
 
 from ...core.kinds import Kind
 from ...core.wording import as_text, show
 from ...summaries.feature import FeatureSummary
 from .templating import visible
 
-_MOST_FREQUENT = 10
+# A feature's values are all listed if they are few, and otherwise the most frequent are.
+_FEW, _MOST_FREQUENT = 60, 20
 _MOST_NOTABLE = 3
-_LONGEST_LABEL = 60
+_LONGEST_LABEL, _LONGEST_IN_CHART = 120, 20
+# What a shortened label keeps before and after a place where it parts from another.
+_LEAD_IN, _FOLLOWING = 4, 8
+
+
+def _room(seen: FeatureSummary) -> int:
+    return _FEW if seen.text.distinct <= _FEW else _MOST_FREQUENT
 
 
 def _most_frequent(seen: FeatureSummary, most: int) -> dict[str, float]:
@@ -32,21 +40,21 @@ def _all_listed(seen: FeatureSummary) -> tuple[dict[str, float], bool]:
 
 
 def choose_values(
-    seen: FeatureSummary | None, baseline: FeatureSummary | None, domain: Collection[str] | None
+    seen: FeatureSummary | None, baselines: Iterable[FeatureSummary], domain: Collection[str] | None
 ) -> list[str]:
-    """The most frequent, then those that the domain lacks, then the baseline's most frequent."""
-    chosen = list(_most_frequent(seen, _MOST_FREQUENT)) if seen else []
+    """The most frequent, then those that the domain lacks, then the baselines' most frequent."""
+    chosen = list(_most_frequent(seen, _room(seen))) if seen else []
     if seen and domain is not None:
         strays = {value: n for value, n in _all_listed(seen)[0].items() if value not in domain}
         chosen += nlargest(_MOST_NOTABLE, strays, strays.__getitem__)
-    if baseline:
-        chosen += _most_frequent(baseline, _MOST_NOTABLE if chosen else _MOST_FREQUENT)
+    for baseline in baselines:
+        chosen += _most_frequent(baseline, _MOST_NOTABLE if chosen else _room(baseline))
     return list(dict.fromkeys(chosen))
 
 
 def shares_of(seen: FeatureSummary, values: list[str]) -> list[float | None]:
     """None for a value that the statistics neither list nor rule out."""
-    counts, is_complete = _most_frequent(seen, _MOST_FREQUENT), False
+    counts, is_complete = _most_frequent(seen, _room(seen)), False
     if not counts.keys() >= set(values):  # Decoding all that are listed is slow.
         listed, is_complete = _all_listed(seen)
         counts |= listed
@@ -54,7 +62,37 @@ def shares_of(seen: FeatureSummary, values: list[str]) -> list[float | None]:
     return [float(f"{counts[v] / total:.4g}") if v in counts else unlisted for v in values]
 
 
+def labels_of(values: Sequence[str], width: int = _LONGEST_LABEL) -> list[str]:
+    """Labels that can be told apart, in quotes if their ends would not show without them."""
+    labels = []
+    for value in values:
+        text = visible(value if len(value) <= width else _shortened(value, values, width))
+        labels.append(text if value and value == value.strip() else f"'{text}'")
+    return labels
+
+
+def short_labels_of(values: Sequence[str]) -> list[str] | None:
+    """For a chart, unless the values fit as they are."""
+    if max(map(len, values), default=0) <= _LONGEST_IN_CHART:
+        return None
+    return labels_of(values, _LONGEST_IN_CHART)
+
+
 def label(value: str) -> str:
-    """In quotes, if its ends would not show without them."""
-    text = visible(value if len(value) <= _LONGEST_LABEL else value[:_LONGEST_LABEL] + "…")
-    return text if value and value == value.strip() else f"'{text}'"
+    return labels_of([value])[0]
+
+
+def _shortened(value: str, values: Sequence[str], width: int) -> str:
+    """Its start, and each later place at which it parts from one of the other values."""
+    others = [other for other in values if other != value]
+    if not any(other.startswith(value[:width]) for other in others):
+        return f"{value[:width]}…"
+    end = width // 3
+    shared = {len(commonprefix([value, other])) for other in others}  # noqa: RUF071
+    forks = sorted(length for length in shared if length >= end)
+    text = value[:end]
+    for fork in forks:
+        start = max(fork - _LEAD_IN, end)
+        text += ("…" if start > end else "") + value[start : fork + _FOLLOWING]
+        end = fork + _FOLLOWING
+    return text if end >= len(value) else f"{text}…"

@@ -70,7 +70,7 @@ function boundMarks(feature, layout) {
   return (feature.bounds ?? []).map((bound, isMax) => {
     if (bound === null) return null;
     const x = placeOf(bound + (feature.isIntegral ? isMax : 0), feature, layout);
-    const text = `${isMax ? "max" : "min"} ${tickLabels([Number(bound.toPrecision(feature.isIntegral ? 15 : 7))])[0]}`;
+    const text = `${isMax ? "max" : "min"} ${tickLabels([asWritten(bound, feature)])[0]}`;
     const label = x < 0 ? `← ${text}` : x > 1 ? `${text} →` : text;
     // A label is centred on its line. Two keep to their own halves, so they never collide.
     const [from, to] = feature.bounds.includes(null) ? [0, 1] : [isMax / 2, (isMax + 1) / 2];
@@ -117,7 +117,7 @@ function histogram(feature, shares, others) {
   return { picture, rows, title: `Share of values${feature.isLog ? ", on a log axis" : ""}` };
 }
 
-function topValues({ labels, strays = [] }, shares, others) {
+function topValues({ labels, shortLabels = labels, strays = [], current }, shares, others) {
   const sides = [shares, others].filter(Boolean);
   const size = (i) => Math.max(...sides.map((side) => side[i] ?? 0));
   const isStray = (i) => strays.includes(i) && shares?.[i] > 0;
@@ -129,17 +129,28 @@ function topValues({ labels, strays = [] }, shares, others) {
   const bar = (kind, share) =>
     share > 0 && html("i", { class: kind, style: { width: along(share / longest) } });
 
+  // The values that are not among these: what they are called, and their share of each side.
+  const rest = (some) => {
+    const distinct = current?.figures.distinct - some.filter((i) => shares?.[i] > 0).length;
+    if (!(shares && distinct > 0)) return null;
+    const about = current.approximate?.includes("distinct") ? "≈ " : "";
+    const left = (side) => (some.some((i) => side[i] === null) ? null : Math.max(some.reduce((share, i) => share - side[i], 1), 1e-9));
+    return [about + counted(distinct, "other"), ...sides.map((side) => percent(left(side)))];
+  };
+  const [unshown, unlisted] = [rest(shown), rest(all)];
+
   const picture = html("div", { class: "top-values" }, shown.map((i) => [
-    html("bdi", { title: labels[i], class: isStray(i) ? "stray" : "" }, labels[i]),
+    html("bdi", { title: labels[i], class: isStray(i) ? "stray" : "" }, shortLabels[i]),
     span("track", bar(isStray(i) ? "bar stray" : "bar", shares?.[i]), bar("outline", others?.[i]),
       isStray(i) && size(i) < longest / 2 &&
         html("em", { style: { left: along(size(i) / longest) } }, "not in the domain")),
     span("share", percent(shares?.[i] ?? null)),
-  ]));
+  ]), unshown && [html("bdi", { class: "others" }, unshown[0]), span(""), span("share", unshown[1])]);
   const rows = all.map((i) => [
     [html("bdi", {}, labels[i]), isStray(i) && " (not in the domain)"],
     ...sides.map((side) => percent(side[i])),
   ]);
+  if (unlisted) rows.push(unlisted);
   return { picture, rows, title: labels.length > MOST_BARS ? "Top values" : "Share of values" };
 }
 

@@ -47,6 +47,17 @@ function number(value, digits = 4) {
 const datum = (value, digits) =>
   Math.abs(value) < 1e4 ? number(value, digits).replace(",", "") : number(value, digits);
 
+// The fewest digits, from four, in which these numbers differ and their range shows.
+function digitsFor(values, [least, most]) {
+  const distinct = new Set(values.filter(Number.isFinite));
+  const places = (value) => Math.floor(Math.log10(Math.abs(value)));
+  const forRange = most > least && Number.isFinite(most - least)
+    ? places(Math.max(-least, most)) - places(most - least) + 2 : 0;
+  let digits = Math.max(4, forRange);
+  while (digits < 15 && new Set([...distinct].map((value) => number(value, digits))).size < distinct.size) digits++;
+  return Math.min(digits, 15);
+}
+
 // Never 0% or 100%, unless it is.
 function percent(share) {
   if (share === null) return "–";

@@ -7,30 +7,34 @@ const outline = JSON.parse(byId("outline").textContent);
 const sliceSources = document.querySelectorAll("script.slice");
 const parsedSlices = [];
 
-function sliceAt(index) {
-  if (parsedSlices[index]) return parsedSlices[index];
-  const slice = JSON.parse(sliceSources[index].textContent);
-  // A slice that the baseline lacks is compared with all the records.
-  const whole = index > 0 && !slice.hasBaseline ? sliceAt(0) : null;
-  slice.names = whole ? [slice.name, whole.name] : [outline.name, outline.baseline];
-  slice.items = outline.features.map((feature, i) => ({
-    feature,
-    entry: whole ? against(slice.entries[i], whole.entries[i]) : slice.entries[i],
-    flags: [],
-    drift: null,
-  }));
-  for (const [i, severity, text] of slice.flags) slice.items[i]?.flags.push({ severity, text });
-  for (const drift of slice.drift) {
-    const item = slice.items[drift.feature];
+const parsed = (index) => (parsedSlices[index] ??= JSON.parse(sliceSources[index].textContent));
+
+// The features of one slice, beside one baseline. A slice that it lacks is set beside all the records.
+function viewOf(sliceIndex, baseline) {
+  const slice = parsed(sliceIndex);
+  const whole = sliceIndex > 0 && !slice.inBaselines[baseline] ? parsed(0) : null;
+  const items = outline.features.map((feature, index) => {
+    const entry = slice.entries[index];
+    const other = whole ? inLabelsOf(entry, whole.entries[index]) : entry.baselines?.[baseline];
+    return { index, feature, entry: { ...entry, baseline: other }, flags: [], drift: null };
+  });
+  for (const [index, severity, text, slice_] of slice.flags) {
+    const flags = items[index]?.flags;
+    if (flags?.every((flag) => flag.text !== text)) flags.push({ severity, text, slice: slice_ });
+  }
+  const drifts = slice.drift.filter((drift) => drift.isChecked || drift.baseline === baseline);
+  for (const drift of drifts) {
+    const item = items[drift.feature];
     if (!item.drift || standing(drift) > standing(item.drift)) item.drift = drift;
   }
-  return (parsedSlices[index] = slice);
+  const names = whole ? [slice.name, whole.name] : [outline.name, outline.baselines[baseline]];
+  return { items, drifts, names, sliceName: sliceIndex > 0 && slice.name };
 }
 
-function against(entry, whole) {
-  if (!whole.current?.shares || !whole.labels) return { ...entry, baseline: whole.current };
-  const shares = entry.labels.map((label) => whole.current.shares[whole.labels.indexOf(label)] ?? null);
-  return { ...entry, baseline: { ...whole.current, shares: shares.length ? shares : undefined } };
+function inLabelsOf({ labels }, { current, labels: own }) {
+  if (!current?.shares || !own) return current;
+  const shares = labels.map((label) => current.shares[own.indexOf(label)] ?? null);
+  return { ...current, shares: shares.length ? shares : undefined };
 }
 
 const ORDERS = {
@@ -41,7 +45,12 @@ const ORDERS = {
   severity: ({ flags }) => Math.min(SEVERITIES.length, ...flags.map((f) => SEVERITIES.indexOf(f.severity))),
 };
 
-const isProblem = ({ flags, drift }) => flags.length > 0 || drift?.failed;
+// Under a verdict, drift is a problem only where it gave a finding.
+const isProblem = ({ flags, drift }) => flags.length > 0 || (!outline.hasVerdict && drift?.failed);
+
+// All that the reader has chosen. The browser's history keeps it, so that Back restores it.
+const START = { search: "", feature: null, slice: 0, baseline: 0, sort: "name", problems: false };
+let choice = START;
 
 let view = { items: [], drawn: 0, names: [], isGrouped: true };
 
@@ -61,22 +70,41 @@ function drawMore(count = BATCH) {
   byId("more").textContent = `Show more (${number(items.length - view.drawn)} left)`;
 }
 
-function update(only) {
-  const slice = sliceAt(byId("slice").selectedIndex);
-  const sought = byId("search").value.trim().toLowerCase();
-  const key = ORDERS[byId("sort").value];
-  const isShown = (item) =>
-    (only ? item.feature === only : item.feature.name.toLowerCase().includes(sought)) &&
-    (!byId("problems").checked || isProblem(item));
-  const items = slice.items.filter(isShown).sort((a, b) => (key(a) > key(b)) - (key(a) < key(b)));
-  view = { items, drawn: 0, names: slice.names, isGrouped: key === ORDERS.name };
+function show(chosen) {
+  choice = chosen;
+  for (const id of ["search", "slice", "baseline", "sort"]) {
+    if (byId(id).value !== String(choice[id])) byId(id).value = choice[id];
+  }
+  byId("problems").checked = choice.problems;
+  const sought = choice.search.trim().toLowerCase();
+  const isSought = (name) =>
+    (choice.feature === null ? name.toLowerCase().includes(sought) : name === outline.features[choice.feature].name);
+  showFindings(isSought);
 
-  const drifts = slice.drift.filter((drift) => isShown(slice.items[drift.feature]));
-  byId("drift").replaceChildren(...driftSection(drifts, outline));
-  byId("legend").replaceChildren(...(slice.names[1] ? legend(slice.names) : []));
-  byId("shown").textContent = `${number(items.length)} of ${number(slice.items.length)}`;
+  const { items: all, drifts, names, sliceName } = viewOf(choice.slice, choice.baseline);
+  const key = ORDERS[choice.sort];
+  const isShown = (item) => isSought(item.feature.name) && (!choice.problems || isProblem(item));
+  const items = all.filter(isShown).sort((a, b) => (key(a) > key(b)) - (key(a) < key(b)));
+  view = { items, drawn: 0, names, isGrouped: key === ORDERS.name };
+
+  byId("drift").replaceChildren(...driftSection(drifts.filter((drift) => isShown(all[drift.feature])), outline));
+  byId("legend").replaceChildren(...(names[1] ? legend(names) : []));
+  byId("shown").replaceChildren(`${number(items.length)} of ${number(all.length)}`,
+    ...(sliceName ? [", in ", html("bdi", {}, sliceName)] : []));
+  byId("everything").hidden = items.length === all.length;
   byId("rows").replaceChildren(items.length ? "" : html("p", { class: "empty" }, "No features to show"));
-  drawMore();
+  drawMore(Math.max(BATCH, choice.drawn ?? 0));
+}
+
+function showFindings(isSought) {
+  const findings = [...document.querySelectorAll("#findings [data-name]")];
+  for (const finding of findings) finding.hidden = !isSought(finding.dataset.name);
+  const hidden = findings.filter((finding) => finding.hidden).length;
+  byId("findings-shown")?.replaceChildren(hidden ? `The search hides ${number(hidden)}.` : "");
+  const rest = document.querySelector("#findings .rest");
+  if (!rest) return;
+  rest.hidden = !rest.querySelector("[data-name]:not([hidden])");
+  rest.open = rest.querySelector("summary").hidden = hidden > 0;
 }
 
 function drawEvidence() {
@@ -84,7 +112,7 @@ function drawEvidence() {
     place.append(trendChart(outline.trends[place.dataset.trend], outline.times).figure);
   }
   for (const place of document.querySelectorAll(".evidence[data-chart]")) {
-    const { items, names } = sliceAt(Number(place.dataset.slice));
+    const { items, names } = viewOf(Number(place.dataset.slice), Number(place.dataset.baseline));
     const { feature, entry } = items[place.dataset.chart];
     fill(place, {}, [
       presence(entry),
@@ -96,16 +124,27 @@ function drawEvidence() {
 
 // In a notebook's frame, a link to "#features" would load the notebook's own address.
 function follow(link) {
-  const feature = outline.features[link.dataset.feature];
-  if (feature) {
-    byId("search").value = feature.name;
-    byId("problems").checked = false;
-    update(feature);
-  }
-  const target = byId(feature ? "explorer" : link.getAttribute("href").slice(1));
+  const { feature, slice = choice.slice, baseline = choice.baseline } = link.dataset;
+  let chosen = { ...choice, search: "", feature: null, drawn: 0 };
+  if (feature !== undefined) chosen = { ...chosen, slice: Number(slice), baseline: Number(baseline), problems: false };
+  if (feature) chosen = { ...chosen, search: outline.features[feature].name, feature: Number(feature) };
+  history.replaceState({ ...choice, drawn: view.drawn }, "");
+  history.pushState(chosen, "");
+  show(chosen);
+  const target = byId(feature === undefined ? link.getAttribute("href").slice(1) : "explorer");
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
   target.scrollIntoView();
+}
+
+function choose({ id, value, checked }) {
+  const change = { search: { search: value, feature: null }, sort: { sort: value }, problems: { problems: checked } };
+  show({ ...choice, drawn: 0, ...(change[id] ?? { [id]: Number(value) }) });
+  // A search narrows the findings too. The other controls change only what lies below those.
+  const target = id === "search" ? document.querySelector("main") : byId("explorer");
+  const { top } = target.getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) target.scrollIntoView();
+  history.replaceState(choice, "");
 }
 
 document.addEventListener("click", (event) => {
@@ -119,10 +158,8 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   byId("search").focus();
 });
-document.querySelector(".tools").addEventListener("input", () => {
-  update();
-  if (byId("explorer").getBoundingClientRect().top < 0) byId("explorer").scrollIntoView();
-});
+byId("tools").addEventListener("input", ({ target }) => choose(target));
+addEventListener("popstate", () => show(history.state ?? START));
 byId("more").addEventListener("click", () => drawMore());
 new IntersectionObserver(([seen]) => seen.isIntersecting && drawMore(), { rootMargin: "800px" })
   .observe(byId("more"));
@@ -132,7 +169,8 @@ addEventListener("beforeprint", () => {
   for (const rest of document.querySelectorAll("details.rest")) rest.open = true;
 });
 
-byId("slice").parentElement.hidden = sliceSources.length < 2;
-byId("explorer").hidden = outline.features.length === 0;
+byId("tools").hidden = byId("explorer").hidden = outline.features.length === 0;
 drawEvidence();
-update();
+const [opening] = performance.getEntriesByType("navigation");
+// After a reload the file may be of another run, with other features and slices.
+show((opening?.type === "back_forward" && history.state) || START);

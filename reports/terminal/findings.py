@@ -8,6 +8,7 @@ from ...checks.findings import Drift, Finding, Unwatched, ValidationResult
 from ...coders.arrow.frames import TABLE_NAME
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing
+from ..problems import problems_of, slice_and_share
 from ..records import head_command
 from .audit import audit_lines
 from .checks import check_lines
@@ -34,15 +35,16 @@ def verdict_line(result: ValidationResult, passed: bool) -> Line:
 def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> Iterator[Line]:
     if result.audit:
         yield from audit_lines(result.audit, result.records)
-    for finding in result.findings[:_MOST_FINDINGS]:
+    problems = problems_of(result.findings)
+    for finding, in_slices in problems[:_MOST_FINDINGS]:
         yield []
-        yield from _finding_lines(finding)
+        yield from _finding_lines(finding, in_slices)
         for location in finding.locations[:1]:
             if location.file == TABLE_NAME:  # No command can show a row of a table in memory.
                 yield [(f"  The first is row {location.position}.", "dim")]
             else:
                 yield command_line(*head_command(location, read_flags))
-    yield from _rest(result.findings, _MOST_FINDINGS)
+    yield from _rest([f for problem in problems[_MOST_FINDINGS:] for f in problem.findings], 0)
 
     yield from check_lines(result)
 
@@ -83,7 +85,7 @@ def _name(path: FeaturePath, slice_: str | None) -> str:
     return name if slice_ is None else f"{name} in {slice_}"
 
 
-def _finding_lines(finding: Finding) -> Iterator[Line]:
+def _finding_lines(finding: Finding, in_slices: list[Finding]) -> Iterator[Line]:
     yield [
         (finding.severity, _STYLES[finding.severity]),
         (f"  {_name(finding.path, finding.slice)}", "bold"),
@@ -97,6 +99,9 @@ def _finding_lines(finding: Finding) -> Iterator[Line]:
         yield [f"  They are in {count(finding.file_count, 'file')}."]
     if finding.ids:
         yield [f"  Their ids include {listing(finding.ids[:3])}."]
+    if in_slices:
+        slices = listing(map(slice_and_share, in_slices))
+        yield [f"  It is also found in {count(len(in_slices), 'slice')}: {slices}."]
     if finding.advice:
         yield [f"  {finding.advice}"]
     if finding.change:

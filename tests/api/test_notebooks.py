@@ -33,8 +33,8 @@ def test_the_right_side_is_the_baseline(shown):
     sides = statistics_of(RECORDS), statistics_of(RECORDS[2:])
     beamgauge.visualize_statistics(*sides, lhs_name="eval", rhs_name="train")
     embedded = Embedded.of(*shown)
-    assert (embedded.outline["name"], embedded.outline["baseline"]) == ("eval", "train")
-    assert embedded.feature("city")["baseline"]["shares"] == [0, 1]
+    assert (embedded.outline["name"], embedded.outline["baselines"][0]) == ("eval", "train")
+    assert embedded.feature("city")["baselines"][0]["shares"] == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_two_slices_are_compared(shown):
     statistics = statistics_of(RECORDS, slices=["city"])
     beamgauge.compare_slices(statistics, "city_A", "city_B")
     age = Embedded.of(*shown).feature("age")
-    assert (age["current"]["figures"]["mean"], age["baseline"]["figures"]["mean"]) == (0.5, 2)
+    assert (age["current"]["figures"]["mean"], age["baselines"][0]["figures"]["mean"]) == (0.5, 2)
     with pytest.raises(OptionError, match="there is no slice 'city_C'"):
         beamgauge.compare_slices(statistics, "city_A", "city_C")
 

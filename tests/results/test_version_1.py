@@ -54,7 +54,8 @@ def test_a_report_is_drawn_again_with_all_its_slices_and_features(folder, cli):
     page.unlink()
     assert cli("report", folder).status == 0
     after = Embedded.of(page.read_text())
-    assert after.names == before.names and after.outline["baseline"] == before.outline["baseline"]
+    assert after.names == before.names
+    assert (after.outline["baselines"] or [None]) == [before.outline["baseline"]]
     for key in "name", "records":
         assert [part[key] for part in after.slices] == [part[key] for part in before.slices]
     for now, then in zip(after.slices, before.slices, strict=True):

@@ -46,7 +46,7 @@ def assert_whole(path):
 def test_the_same_page_is_drawn_again_without_the_baseline_at_hand(cli, before):
     page = today(before) / "report.html"
     first = page.read_text()
-    assert Embedded.of(first).feature("pay")["baseline"]["figures"]["max"] == "3"
+    assert Embedded.of(first).feature("pay")["baselines"][0]["figures"]["max"] == "3"
     page.unlink()
     shutil.rmtree(before)
     assert cli("report", page.parent).status == 0
@@ -66,7 +66,7 @@ def test_tfdv_statistics_are_drawn_and_compared(cli, shared, tmp_path):
     train, eval_ = (shared / f"reference/statistics/taxi_{s}.pb" for s in ("train", "eval"))
     assert cli("report", shutil.copy(eval_, tmp_path), "--against", train).status == 0
     fare = Embedded.of((tmp_path / "taxi_eval.pb.html").read_text()).feature("fare")
-    assert fare["current"]["shares"] == pytest.approx(fare["baseline"]["shares"], abs=0.05)
+    assert fare["current"]["shares"] == pytest.approx(fare["baselines"][0]["shares"], abs=0.05)
     assert "chart" in fare["current"]["approximate"]
 
 

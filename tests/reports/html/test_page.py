@@ -93,11 +93,11 @@ def test_a_rare_value_outside_the_domain_is_charted_and_marked():
 def test_a_baseline_shows_values_and_features_that_have_gone():
     before = source([example(city="Oslo", old=1), example(city="Rome", old=2)])
     embedded = Embedded.of(
-        Report(name="data", data=source([example(city="Oslo")]), baseline=Baseline(before)).html()
+        Report(name="data", data=source([example(city="Oslo")]), against=Baseline(before)).html()
     )
     city = embedded.feature("city")
     assert city["labels"] == ["Oslo", "Rome"]
-    assert (city["current"]["shares"], city["baseline"]["shares"]) == ([1, 0], [0.5, 0.5])
+    assert (city["current"]["shares"], city["baselines"][0]["shares"]) == ([1, 0], [0.5, 0.5])
     assert embedded.feature("old")["current"] is None
 
 
@@ -105,10 +105,10 @@ def test_categories_are_compared_with_a_baseline_of_plain_numbers():
     schema = schema_of('feature { name: "x" type: INT bool_domain {} }')
     now = source([example(x=x) for x in (1, 1, 1, 0)], schema=schema)
     page = Report(
-        name="data", data=now, baseline=Baseline(source([example(x=0), example(x=1)]))
+        name="data", data=now, against=Baseline(source([example(x=0), example(x=1)]))
     ).html()
     x = Embedded.of(page).feature("x")
-    assert (x["current"]["shares"], x["baseline"]["shares"]) == ([0.75, 0.25], [0.5, 0.5])
+    assert (x["current"]["shares"], x["baselines"][0]["shares"]) == ([0.75, 0.25], [0.5, 0.5])
 
 
 def test_shares_go_by_weight():
@@ -146,9 +146,7 @@ def test_a_wide_page_stays_small():
     def records(shift):
         return [example({f"f{k}": n / 7 + shift for k in range(100)}) for n in range(300)]
 
-    page = Report(
-        name="data", data=source(records(0)), baseline=Baseline(source(records(1)))
-    ).html()
+    page = Report(name="data", data=source(records(0)), against=Baseline(source(records(1)))).html()
     assert (
         len(page) - len(Report(name="data", data=source([example(x=1)])).html())
     ) * 20 < 4_000_000

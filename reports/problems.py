@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...checks.findings import Finding, NotRun
-from ...core.paths import FeaturePath
+from ..checks.findings import Finding, NotRun
+from ..core.paths import FeaturePath
+from ..core.wording import percent
 
 
 class Problem(NamedTuple):
@@ -14,18 +15,31 @@ class Problem(NamedTuple):
     finding: Finding  # In all the records or else, if they pass, in the first slice.
     in_slices: list[Finding]  # The others.
 
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.finding, *self.in_slices]
+
 
 def problems_of(findings: Iterable[Finding]) -> list[Problem]:
     problems: list[Problem] = []
     latest: dict[tuple[object, ...], Problem] = {}
     for finding in findings:  # Of each severity, those of all the records come first.
-        key = finding.path, finding.kind, finding.expected, finding.severity
+        # What is expected of a slice may come from its own baseline.
+        demand = finding.baseline or finding.expected
+        key = finding.path, finding.kind, finding.severity, finding.check, demand
         if finding.slice is not None and key in latest:
             latest[key].in_slices.append(finding)
         else:
             latest[key] = Problem(finding, [])
             problems.append(latest[key])
     return problems
+
+
+def slice_and_share(finding: Finding) -> str:
+    """Such as "country_DE (12%)", where that share of the slice's records is at fault."""
+    if not (finding.records and finding.out_of):
+        return str(finding.slice)
+    return f"{finding.slice} ({percent(finding.records / finding.out_of)})"
 
 
 def skipped_checks(not_run: Iterable[NotRun]) -> dict[tuple[FeaturePath, str, str], list[str]]:
