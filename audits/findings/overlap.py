@@ -7,6 +7,7 @@ from msgspec import structs
 
 from ...checks.drift.measuring import compare
 from ...checks.drift.samples import Sample
+from ...checks.drift.wording import share_of
 from ...checks.findings import Drift, Finding, Measurement, NotRun, Unwatched
 from ...checks.suggestion.roles import is_calendar, is_id_like
 from ...core.kinds import Kind
@@ -151,7 +152,7 @@ def _drifted(drift: Drift) -> Finding:
         f"where chance explains {drift.chance:.2g}",
         measurement=Measurement(drift.metric, drift.score, max=max(drift.threshold, drift.chance)),
         difference="".join(
-            f"The share of {move.label} is {percent(move.current)} in training, "
+            f"{share_of(move)} is {percent(move.current)} in training, "
             f"and {percent(move.baseline)} in the test data."
             for move in drift.moves[:1]
         ),

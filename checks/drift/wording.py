@@ -27,10 +27,10 @@ def difference_of(comparison: Comparison, drift: Drift, logical_type: LogicalTyp
     is_quantity = comparison.bins.are_ranges and all(map(_has_finite_numbers, sides))
     changes = list(_changes_of_quantity(*sides, logical_type)) if is_quantity else []
     if changes:  # One value that stands out, such as a sentinel, may be the cause.
-        moves = [m for m in drift.moves[:1] if " to " not in m.label and _gap(m) >= _NOTABLE_GAP]
+        moves = [m for m in drift.moves[:1] if not _is_range(m) and _gap(m) >= _NOTABLE_GAP]
     else:
         moves = drift.moves[:2]
-    changes += [(f"The share of {m.label}", percent(m.current), percent(m.baseline)) for m in moves]
+    changes += [(share_of(m), percent(m.current), percent(m.baseline)) for m in moves]
     link = "and was" if drift.baseline == "previous" else "against"
     sentences = [f"{what} is {now}, {link} {before}" for what, now, before in changes]
     if not sentences:
@@ -40,6 +40,18 @@ def difference_of(comparison: Comparison, drift: Drift, logical_type: LogicalTyp
 
 def _has_finite_numbers(side: Sample) -> bool:
     return side.curve is not None and len(side.curve.knots) > 0
+
+
+def share_of(move: Move) -> str:
+    """The subject of a sentence about it."""
+    if not _is_range(move):
+        return f"The share of {move.label}"
+    return f"The share of values {'' if 'up to' in move.label else 'from '}{move.label}"
+
+
+def _is_range(move: Move) -> bool:
+    """Text is in quotes."""
+    return " to " in move.label and not move.label.endswith(("'", '"'))
 
 
 def _gap(move: Move) -> float:

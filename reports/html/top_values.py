@@ -59,7 +59,7 @@ def shares_of(seen: FeatureSummary, values: list[str]) -> list[float | None]:
         listed, is_complete = _all_listed(seen)
         counts |= listed
     total, unlisted = seen.by_weight.value_count or 1, 0.0 if is_complete else None
-    return [float(f"{counts[v] / total:.4g}") if v in counts else unlisted for v in values]
+    return [float(f"{counts[v] / total:.6g}") if v in counts else unlisted for v in values]
 
 
 def labels_of(values: Sequence[str], width: int = _LONGEST_LABEL) -> list[str]:

@@ -124,7 +124,8 @@ function topValues({ labels, shortLabels = labels, strays = [], current }, share
   const all = labels.map((_, i) => i);
   const notable = all.filter(isStray).slice(0, MOST_BARS / 2);
   const largest = all.filter((i) => !notable.includes(i)).sort((a, b) => size(b) - size(a));
-  const shown = [...notable, ...largest].slice(0, MOST_BARS).sort((a, b) => a - b);
+  const bars = all.length === MOST_BARS + 1 ? all.length : MOST_BARS; // One more takes no more room than "1 other".
+  const shown = [...notable, ...largest].slice(0, bars).sort((a, b) => a - b);
   const longest = Math.max(0.1, ...shown.map(size)); // Rare values must not look common.
   const bar = (kind, share) =>
     share > 0 && html("i", { class: kind, style: { width: along(share / longest) } });
@@ -151,7 +152,7 @@ function topValues({ labels, shortLabels = labels, strays = [], current }, share
     ...sides.map((side) => percent(side[i])),
   ]);
   if (unlisted) rows.push(unlisted);
-  return { picture, rows, title: labels.length > MOST_BARS ? "Top values" : "Share of values" };
+  return { picture, rows, title: unshown ? "Top values" : "Share of values" };
 }
 
 function chart(feature, entry, names) {

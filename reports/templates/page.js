@@ -4,6 +4,7 @@ const BATCH = 30;
 const SEVERITIES = ["error", "warning", "skipped", "note"];
 
 const outline = JSON.parse(byId("outline").textContent);
+const SHIFTED = outline.hasVerdict ? "Shifted, though no check rests on it" : "Shifted";
 const sliceSources = document.querySelectorAll("script.slice");
 const parsedSlices = [];
 
@@ -26,6 +27,7 @@ function viewOf(sliceIndex, baseline) {
   for (const drift of drifts) {
     const item = items[drift.feature];
     if (!item.drift || standing(drift) > standing(item.drift)) item.drift = drift;
+    if (drift.failed && !drift.isChecked) item.flags.push({ severity: "note", text: SHIFTED });
   }
   const names = whole ? [slice.name, whole.name] : [outline.name, outline.baselines[baseline]];
   return { items, drifts, names, sliceName: sliceIndex > 0 && slice.name };
@@ -44,9 +46,6 @@ const ORDERS = {
   drift: ({ drift }) => (drift ? -standing(drift) : Infinity),
   severity: ({ flags }) => Math.min(SEVERITIES.length, ...flags.map((f) => SEVERITIES.indexOf(f.severity))),
 };
-
-// Under a verdict, drift is a problem only where it gave a finding.
-const isProblem = ({ flags, drift }) => flags.length > 0 || (!outline.hasVerdict && drift?.failed);
 
 // All that the reader has chosen. The browser's history keeps it, so that Back restores it.
 const START = { search: "", feature: null, slice: 0, baseline: 0, sort: "name", problems: false };
@@ -83,7 +82,7 @@ function show(chosen) {
 
   const { items: all, drifts, names, sliceName } = viewOf(choice.slice, choice.baseline);
   const key = ORDERS[choice.sort];
-  const isShown = (item) => isSought(item.feature.name) && (!choice.problems || isProblem(item));
+  const isShown = (item) => isSought(item.feature.name) && (!choice.problems || item.flags.length > 0);
   const items = all.filter(isShown).sort((a, b) => (key(a) > key(b)) - (key(a) < key(b)));
   view = { items, drawn: 0, names, isGrouped: key === ORDERS.name };
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import beamgauge
 from beamgauge.pipelines import cli as command_line
+from support.pages import names, row
 from support.records import example
 from support.reports import AWKWARD, publish
 from support.schemas import statistics_of
@@ -21,14 +22,6 @@ def rentals(tmp_path_factory):
     command += ["--schema", demo / "train/schema.pbtxt", "--previous", demo / "train"]
     assert command_line.run(list(map(str, command))) == 1
     return demo / "sliced/report.html"
-
-
-def names(page):
-    return page.locator(".feature h3 .name").all_text_contents()
-
-
-def row(page, name):
-    return page.locator(".feature").filter(has=page.get_by_text(name, exact=True))
 
 
 def test_a_finding_stands_beside_its_distribution(visit, rentals):
@@ -74,7 +67,7 @@ def test_sort_and_filter(visit, rentals):
 def test_drift_is_ranked_and_leads_to_its_feature(visit, rentals):
     page = visit(rentals)
     first = page.locator(".drifts li").first
-    expect(first).to_contain_text("threshold")
+    expect(first).to_contain_text("for information")
     expect(first).to_contain_text("chance")
     shown = page.locator(".drifts li").count()
     page.get_by_role("button", name="Show all").click()

@@ -95,3 +95,12 @@ def test_tfdv_histograms_give_a_curve(shared):
     values, shares = curve_of(fare)
     assert np.interp(0.5, shares, values) == pytest.approx(fare.numbers.median, rel=0.05)
     assert (values[0], values[-1]) == fare.numbers.extremes
+
+
+@pytest.mark.parametrize("far", [-500.0, 500.0])
+def test_no_values_are_invented_between_two_clusters(far):
+    sample = np.append(RNG.random(SIZE), far + RNG.random(SIZE // 2))
+    statistics = from_statistics(generate_statistics(pa.table({"x": sample})))
+    curve = curve_of(statistics.features[("x",)])
+    low, high = np.interp(sorted([far / 100, far * 0.99]), *curve)
+    assert low == high

@@ -47,7 +47,14 @@ def finding(path, **fields):
 def test_the_verdict_comes_before_findings_that_say_what_to_do():
     records = [example(age=age, city="Oslo") for age in (1, 2, 3, 500)]
     body = body_of(validated(records, SCHEMA))
-    parts = ["Failed", "1 error", "at most 120", "500", "of 4 (25%)", "set int_domain.max to 500"]
+    parts = [
+        "Failed",
+        "1 error",
+        "at most 120",
+        "1 of 4 records (25%)",
+        "500",
+        "set int_domain.max to 500",
+    ]
     assert sorted(parts, key=body.index) == parts
 
 

@@ -15,7 +15,7 @@ START = datetime(2013, 1, 1)
 def shown(*sides, is_hidden=False):
     wholes = [from_statistics(generate_statistics(pa.table({"x": values}))) for values in sides]
     view = FeatureView(FeaturePath(["x"]), wholes, SchemaIndex(None), is_hidden)
-    return view.heading(), view.entry(wholes[0], wholes[-1])
+    return view.heading(), view.entry(wholes[0], wholes[-1:])
 
 
 @pytest.mark.parametrize(
@@ -37,15 +37,15 @@ def test_edges_are_round_in_the_calendar(values, names):
 
 def test_sides_that_hold_times_differently_share_bins_and_figures():
     _, entry = shown(["2013-01-01", "2013-01-05"], [START, START + timedelta(4)])
-    assert entry.current.shares == entry.baseline.shares
+    assert entry.current.shares == entry.baselines[0].shares
     assert entry.current.figures["latest"] == "2013-01-05"
-    assert entry.baseline.figures["latest"] == "2013-01-05 00:00"
+    assert entry.baselines[0].figures["latest"] == "2013-01-05 00:00"
 
 
 def test_a_boolean_is_a_share():
     heading, entry = shown([True, False, True, True], ["FALSE", "true"])
     assert (heading.type, entry.current.figures) == ("boolean", {"true": "75%"})
-    assert (entry.labels, entry.baseline.shares) == (["true", "false"], [0.5, 0.5])
+    assert (entry.labels, entry.baselines[0].shares) == (["true", "false"], [0.5, 0.5])
 
 
 def test_hidden_times_stay_hidden():
