@@ -1,6 +1,7 @@
 """Timing whole processes, and printing tables."""
 
 import argparse
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -43,10 +44,16 @@ def cost_of(*command: object, repeats: int = 1, statuses: Iterable[int] = (0,)) 
     return min(costs)
 
 
-def tenfold(data: Path, folder: Path) -> Path:
+def best_of_turns(commands: dict[str, tuple], turns: int = 3) -> dict[str, Cost]:
+    """The commands take turns, so that a slow minute of the machine falls on all of them."""
+    runs = [{name: cost_of(*command) for name, command in commands.items()} for _ in range(turns)]
+    return {name: min(run[name] for run in runs) for name in commands}
+
+
+def repeated(data: Path, folder: Path, times: int) -> Path:
     folder.mkdir()
     for shard in data.iterdir():
-        for copy in range(10):
+        for copy in range(times):
             shutil.copyfile(shard, folder / f"{copy}-{shard.name}")
     return folder
 
@@ -68,6 +75,8 @@ def tabulate(
     parser.add_argument("folder", type=Path, help="as benchmarks/workloads.py writes it")
     parser.add_argument("names", nargs="*", metavar="NAME", default=names, help=", ".join(names))
     arguments, columns = parser.parse_args(), {}
+    if not importlib.util.find_spec("pandas"):
+        sys.exit("pandas is not installed, but users have it, and Arrow and Beam look for it")
     for name in arguments.names:
         # A process for each, since a child's peak memory starts at its parent's.
         with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as pool:

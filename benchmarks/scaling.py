@@ -1,25 +1,67 @@
-"""How our cost changes with workers, compression, size, files, checks, features and slices.
+"""How our cost changes with checks, Beam, workers, size, compression, files, features and slices.
 
 python benchmarks/scaling.py FOLDER [NAME ...]
+
+Each run is a whole process, on two workers unless it says otherwise. Runs that are compared take
+turns, and each one's better run counts.
 """
 
 import time
-import zlib
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from isal import isal_zlib
-from measuring import BEAMGAUGE, Cost, cost_of, tabulate, tenfold
+from measuring import BEAMGAUGE, Cost, best_of_turns, cost_of, repeated, tabulate
 
-from beamgauge import ExampleEncoder, read_records, write_records
+from beamgauge import ExampleEncoder, load_statistics, read_records, write_records
 
-REPEATS = 3
+TURNS = 2
+COPIES = 5
+THROUGH_BEAM = "--runner=DirectRunner"
 
 
-def profile(data: Path, scratch: Path, *flags: object) -> Cost:
-    return cost_of(*BEAMGAUGE, "profile", data, "-o", scratch / "out", *flags, repeats=REPEATS)
+def profile(data: Path, out: Path, *flags: object, workers: int = 2) -> tuple:
+    return *BEAMGAUGE, "profile", data, "-o", out, "--workers", workers, *flags
+
+
+def ratio(more: Cost, less: Cost) -> str:
+    return f"{more.seconds / less.seconds:.2f}"
+
+
+def by_command(data: Path, scratch: Path) -> dict[str, str]:
+    out, checked = scratch / "out", scratch / "checked"
+    validate = *BEAMGAUGE, "validate", data, "-o", checked, "--workers=2"
+    validate += "--schema", out / "schema.suggested.pbtxt", "--previous", out
+    commands = {"profile": profile(data, out), "validate": validate}
+    profiling, validating = best_of_turns(commands, TURNS).values()
+    return {
+        "`profile`, seconds": f"{profiling.seconds:.2f}",
+        "`validate --previous` over `profile`": ratio(validating, profiling),
+        "Peak MB: `profile`; `validate`": f"{profiling.megabytes:.0f}; {validating.megabytes:.0f}",
+    }
+
+
+def by_size(data: Path, scratch: Path) -> dict[str, str]:
+    """All through Beam, which the larger input would take anyway. Each is run once."""
+    out, large = scratch / "out", repeated(data, scratch / "large", COPIES)
+    records = load_statistics(out).datasets[0].num_examples
+    alone, alone_large, both, both_large = (
+        cost_of(*profile(source, out, THROUGH_BEAM, workers=workers))
+        for workers in (1, 2)
+        for source in (data, large)
+    )
+    extra_alone, extra_both = alone_large.seconds - alone.seconds, both_large.seconds - both.seconds
+    pace = extra_alone / ((COPIES - 1) * records)
+    return {
+        "Through Beam, seconds": f"{both.seconds:.2f}",
+        "Through Beam, peak MB; at five times the records": (
+            f"{both.megabytes:.0f}; {both_large.megabytes:.0f}"
+        ),
+        "Once started, µs a record on one worker": f"{pace * 1e6:.1f}",
+        "Once started, speed of two workers over one": f"{extra_alone / extra_both:.1f}",
+    }
 
 
 def gzipped(data: Path, folder: Path) -> float:
@@ -27,7 +69,7 @@ def gzipped(data: Path, folder: Path) -> float:
     seconds = 0.0
     folder.mkdir()
     for shard in data.iterdir():
-        (folder / shard.name).write_bytes(packed := zlib.compress(shard.read_bytes(), 4, 31))
+        (folder / shard.name).write_bytes(packed := isal_zlib.compress(shard.read_bytes(), 2, 31))
         inflater, start = isal_zlib.decompressobj(31), time.process_time()
         for first in range(0, len(packed), 1 << 16):
             inflater.decompress(packed[first : first + (1 << 16)])
@@ -42,6 +84,31 @@ def in_small_files(data: Path, folder: Path) -> Path:
     return folder
 
 
+def by_hour_and_day(hours: int) -> tuple[str, str]:
+    """Five slices for each hour."""
+    return "--slice", f"trip_start_day=1,2,3,4,5+trip_start_hour={','.join(map(str, range(hours)))}"
+
+
+def by_layout(taxi: Path, scratch: Path) -> dict[str, str]:
+    out, inflating = scratch / "out", gzipped(taxi, scratch / "gzip")
+    commands = {
+        "plain": profile(taxi, out),
+        "gzip": profile(scratch / "gzip", out),
+        "small files": profile(in_small_files(taxi, scratch / "small"), out),
+        "10 slices": profile(taxi, out, *by_hour_and_day(2)),
+        "100 slices": profile(taxi, out, *by_hour_and_day(20)),
+    }
+    plain, gzip, small, ten, hundred = best_of_turns(commands, TURNS).values()
+    return {
+        "CPU time of gzip over plain plus inflating alone": (
+            f"{gzip.cpu_seconds / (plain.cpu_seconds + inflating):.2f}"
+        ),
+        "Time in files of 100 records over 4 files": ratio(small, plain),
+        "Time with 100 slices over 10": ratio(hundred, ten),
+        "Time with 100 slices over none": ratio(hundred, plain),
+    }
+
+
 def with_features(count: int, path: Path) -> Path:
     values = np.random.default_rng(0).normal(size=(count, 5000))
     write_records(
@@ -50,45 +117,21 @@ def with_features(count: int, path: Path) -> Path:
     return path
 
 
-def by_hour_and_day(hours: int) -> tuple[str, str]:
-    """Five slices for each hour."""
-    return "--slice", f"trip_start_day=1,2,3,4,5+trip_start_hour={','.join(map(str, range(hours)))}"
+def by_width(scratch: Path) -> dict[str, str]:
+    commands = {
+        str(count): profile(with_features(count, scratch / f"f{count}"), scratch / "out")
+        for count in (200, 2000)
+    }
+    few, many = best_of_turns(commands, TURNS).values()
+    return {"Time at ten times the features, from 200": ratio(many, few)}
 
 
 def measure(data: Path, scratch: Path) -> dict[str, str]:
-    def ratio(more: Cost, less: Cost) -> str:
-        return f"{more.seconds / less.seconds:.2f}"
-
-    whole = profile(data, scratch)
-    schema = scratch / "out/schema.suggested.pbtxt"
-    checked = cost_of(
-        *BEAMGAUGE, "validate", data, "-o", scratch / "checked", "--schema", schema, repeats=REPEATS
-    )
-    alone, large = profile(data, scratch, "--workers", 1), tenfold(data, scratch / "large")
-    large_alone, large_whole = (profile(large, scratch, "--workers", n) for n in (1, 2))
-    speedup = (large_alone.seconds - alone.seconds) / (large_whole.seconds - whole.seconds)
-    inflating = gzipped(data, scratch / "gzip")
-    inflated = profile(scratch / "gzip", scratch).cpu_seconds / (whole.cpu_seconds + inflating)
-    rows = {
-        "Two workers against one, once started": f"{speedup:.2f}",
-        "gzip over plain plus inflating, CPU time": f"{inflated:.2f}",
-        "Peak MB": f"{whole.megabytes:.0f}",
-        "Peak MB at ten times the records": f"{large_whole.megabytes:.0f}",
-        "Time at ten times the records": ratio(large_whole, whole),
-        "Files of 100 records over 4 files": ratio(
-            profile(in_small_files(data, scratch / "small"), scratch), whole
-        ),
-        "`validate` over `profile`": ratio(checked, whole),
-    }
+    rows = by_command(data, scratch) | by_size(data, scratch)
     if data.name == "taxi":
-        ten, hundred = (profile(data, scratch, *by_hour_and_day(hours)) for hours in (2, 20))
-        rows |= {
-            "100 slices over none": ratio(hundred, whole),
-            "100 slices over 10": ratio(hundred, ten),
-        }
+        rows |= by_layout(data, scratch)
     if data.name == "wide":
-        few, many = (profile(with_features(n, scratch / f"f{n}"), scratch) for n in (200, 2000))
-        rows["Time at ten times the features"] = ratio(many, few)
+        rows |= by_width(scratch)
     return rows
 
 

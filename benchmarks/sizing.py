@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import distributed
-from measuring import tabulate, tenfold
+from measuring import repeated, tabulate
 
 from beamgauge import read_records, write_records
 from beamgauge.coders.formats import planning
@@ -94,7 +94,7 @@ def a_file_for_each_task(data: Path, folder: Path) -> Path:
 
 
 def measure(data: Path, scratch: Path) -> dict[str, str]:
-    large = tenfold(data, scratch / "large")
+    large = repeated(data, scratch / "large", 10)
     with Cluster(1, scratch) as cluster:
         cluster.profile(data, 1)  # So that the worker has imported everything.
         alone = cluster.profile(large)

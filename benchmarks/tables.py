@@ -8,14 +8,12 @@ the machine falls on all of them, and each one's best run counts. For polars tha
 reading and scanning. All must agree on the count of rows and on one mean.
 """
 
-import importlib.util
 import math
 import sys
 from pathlib import Path
 
-from measuring import BEAMGAUGE, Cost, cost_of, tabulate
+from measuring import BEAMGAUGE, Cost, best_of_turns, cost_of, tabulate
 
-REPEATS = 3
 FORMATS = {"Parquet": "parquet", "CSV": "csv", "JSON Lines": "jsonl"}
 PEERS = "polars", "polars-lazy", "duckdb"
 NUMBERS = {"flights": "dep_delay", "strings": "price"}  # The column whose mean is compared.
@@ -25,13 +23,6 @@ OUR_FINDINGS = """import sys, beamgauge
 [data] = beamgauge.load_statistics(sys.argv[1]).datasets
 [mean] = (f.num_stats.mean for f in data.features if f.path.step == [sys.argv[2]])
 print(data.num_examples, mean)"""
-
-
-def best_of_turns(commands: dict[str, tuple]) -> dict[str, Cost]:
-    turns = [
-        {name: cost_of(*command) for name, command in commands.items()} for _ in range(REPEATS)
-    ]
-    return {name: min(turn[name] for turn in turns) for name in commands}
 
 
 def require_agreement(ours: str, peers: dict[str, Cost]) -> None:
@@ -78,6 +69,4 @@ def measure(data: Path, scratch: Path) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    if not importlib.util.find_spec("pandas"):
-        sys.exit("pandas is not installed, but users have it, and it makes Beam slower to start")
     tabulate(__doc__, measure, [*NUMBERS, "columns"])

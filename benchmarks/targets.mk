@@ -4,7 +4,7 @@ WORKLOADS ?= .cache/workloads
 TAXI ?= ../shared/data/taxi/examples
 TABLES ?= .cache/tables
 FLIGHTS ?= ../shared/data/days/flights.parquet
-BENCHMARKS ?= versus_tfdv scaling parsing dataspec checks audit
+BENCHMARKS ?= versus_tfdv starting scaling parsing dataspec checks audit
 PLAIN := .cache/plain
 
 workloads: $(WORKLOADS)/visits
@@ -12,11 +12,11 @@ workloads: $(WORKLOADS)/visits
 $(WORKLOADS)/visits: | setup
 	$(BIN)/python benchmarks/workloads.py $(WORKLOADS) --taxi $(TAXI)
 
-# As a user installs it: Beam imports pandas and IPython, which the tests bring, if they are there.
+# As a user installs it: with pandas, but without the rest of what the tests bring.
 benchmark: export BEAMGAUGE_PEERS := $(PEERS)
 benchmark: workloads peers
 	$(PYTHON) -m venv --clear $(PLAIN)
-	$(PLAIN)/bin/pip install --quiet .
+	$(PLAIN)/bin/pip install --quiet . pandas
 	for script in $(BENCHMARKS); do $(PLAIN)/bin/python benchmarks/$$script.py $(WORKLOADS) || exit; done
 
 benchmark-tables: | setup

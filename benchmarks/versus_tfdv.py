@@ -8,21 +8,16 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from measuring import BEAMGAUGE, Cost, cost_of, peer, tabulate, tenfold
+from measuring import BEAMGAUGE, Cost, cost_of, peer, tabulate
 
-from beamgauge import load_statistics, read_records, write_records
+from beamgauge import load_statistics, read_records
 
 REPEATS = 3  # Of our runs, which are short enough for noise to matter. TFDV runs once.
-
-
-def ours(data: Path, out: Path, workers: int) -> Cost:
-    return cost_of(*BEAMGAUGE, "profile", data, "-o", out, "--workers", workers, repeats=REPEATS)
+SHORT_SECONDS = 30  # In a run this short, TFDV's second worker may cost more than it gives.
 
 
 def theirs(data: Path, out: Path, workers: int) -> Cost:
-    return cost_of(
-        *peer("tfdv", "tfdv_profile.py"), data / "*" if data.is_dir() else data, out, workers
-    )
+    return cost_of(*peer("tfdv", "tfdv_profile.py"), data / "*", out, workers)
 
 
 def counts(source: Path) -> tuple[int, dict]:
@@ -43,28 +38,17 @@ def side_by_side(environment: str, script: str, *arguments: object) -> tuple[flo
 
 
 def measure(data: Path, scratch: Path) -> dict[str, str]:
-    shards = sorted(data.iterdir())
-    records = list(read_records(shards[0]))
-    small, total = scratch / f"{data.name}-small", len(records) * len(shards)
-    write_records(small, records[: len(records) // 10])
-    extra_records = len(records) - len(records) // 10
-
-    # TFDV's rate comes from a fortieth and a quarter of the records. Ours needs all of them, once
-    # and ten times over, for the difference to stand out from the noise of starting.
-    start, quarter = (theirs(part, scratch / "tfdv", 1) for part in (small, shards[0]))
-    their_pace = (float(quarter.output) - float(start.output)) / extra_records
-    large = tenfold(data, scratch / "large")
-    once, ten_times = (ours(part, scratch / "ours", 1) for part in (data, large))
-    our_pace = (ten_times.seconds - once.seconds) / (9 * total)
-
     their_best = theirs(data, scratch / "tfdv", 2)
-    if start.seconds + their_pace * total < their_best.seconds:
+    if their_best.seconds < SHORT_SECONDS:
         their_best = min(their_best, theirs(data, scratch / "tfdv", 1))
-    whole = ours(data, scratch / "ours", 2)
+    whole = cost_of(
+        *BEAMGAUGE, "profile", data, "-o", scratch / "ours", "--workers=2", repeats=REPEATS
+    )
     if counts(scratch / "ours") != counts(scratch / "tfdv.pb"):
         sys.exit(f"{data.name}: the two sides counted differently")
 
-    (pickled := scratch / "records").write_bytes(pickle.dumps(list(islice(records, 100_000))))
+    records = list(islice(read_records(min(data.iterdir())), 100_000))
+    (pickled := scratch / "records").write_bytes(pickle.dumps(records))
     kind = "sequence" if data.name == "visits" else "example"
     decoding, values = side_by_side("tf", "decode.py", pickled, kind)
     if values[0] != values[1]:
@@ -72,10 +56,8 @@ def measure(data: Path, scratch: Path) -> dict[str, str]:
 
     rows = {
         "`profile`, whole process, 2 cores": f"{their_best.seconds / whole.seconds:.1f}",
-        "One worker each, once started": f"{their_pace / our_pace:.0f}",
         "Decoding alone, one thread": f"{decoding:.1f}",
         "Whole process, seconds: TFDV; ours": f"{their_best.seconds:.1f}; {whole.seconds:.2f}",
-        "One worker, µs a record: TFDV; ours": f"{their_pace * 1e6:.0f}; {our_pace * 1e6:.2f}",
     }
     if data.name == "taxi":
         request, _ = side_by_side("tfdv", "request.py", pickled, scratch / "ours/schema.pbtxt")

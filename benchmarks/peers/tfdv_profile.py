@@ -1,10 +1,6 @@
-"""Statistics and an inferred schema by TFDV, with sketches: tfdv_profile.py PATTERN OUT WORKERS
-
-Prints the seconds that it took after its imports.
-"""
+"""Statistics and an inferred schema by TFDV, with sketches: tfdv_profile.py PATTERN OUT WORKERS"""
 
 import sys
-import time
 
 import apache_beam as beam
 import tensorflow_data_validation as tfdv
@@ -12,7 +8,6 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from tfx_bsl.public import tfxio
 
 pattern, out, workers = sys.argv[1:]
-start = time.perf_counter()
 reader = tfxio.TFSequenceExampleRecord if "visits" in pattern else tfxio.TFExampleRecord
 flags = [f"--direct_num_workers={workers}", "--direct_running_mode=multi_processing"]
 with beam.Pipeline(FnApiRunner(), argv=[] if workers == "1" else flags) as pipeline:
@@ -23,4 +18,3 @@ with beam.Pipeline(FnApiRunner(), argv=[] if workers == "1" else flags) as pipel
         | tfdv.WriteStatisticsToBinaryFile(f"{out}.pb")
     )
 tfdv.write_schema_text(tfdv.infer_schema(tfdv.load_stats_binary(f"{out}.pb")), f"{out}.pbtxt")
-print(time.perf_counter() - start)
