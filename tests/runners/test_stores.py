@@ -16,13 +16,14 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from runners import stores
 from runners.jobs import exact_facts, quarantine
 
-from beamgauge import BeamgaugeError, DataError, ReadOptions, StatsOptions, compute_profile
+from beamgauge import BeamgaugeError, DataError, History, ReadOptions, StatsOptions, compute_profile
 from beamgauge.coders.formats import formats_among
 from beamgauge.core import files
 from beamgauge.core.files.access import store_of
 from beamgauge.core.files.remote import streams
 from beamgauge.results import publishing
 from beamgauge.results.folder import ResultsFolder
+from support.histories import day, orders, write_day
 from support.records import example, frames
 from support.reports import publish
 
@@ -239,3 +240,17 @@ def test_a_broken_connection_is_tried_again_and_is_never_damage(format_, root, p
     proxy.watch(reset_every=300_000)
     with pytest.raises(DataError, match=f"^{root}/data: cannot be read"):
         compute_profile(f"{root}/data", read_options=skipping)
+
+
+def test_a_history_works_as_on_a_disk(root, store, cli, tmp_path):
+    days = [write_day(tmp_path, number) for number in range(9)]
+    halved = write_day(tmp_path, 9, orders(9, count=150))
+
+    def metrics(history, *flags):
+        assert cli("learn", *days, "--history", history, *flags).status == 0
+        assert cli("validate", halved, "--history", history, *flags).status == 1
+        History(history).accept(day(9))
+        assert "9 good, 1 accepted" in cli("history", history).out
+        return History(history).metrics()
+
+    assert metrics(f"{root}/history", *store.flags).equals(metrics(tmp_path / "history"))
