@@ -24,8 +24,8 @@ UNITS_PER_DAY: dict[Unit, int] = {
     "us": 86_400 * 10**6,
     "ns": 86_400 * 10**9,
 }
-_ERA = 1990, 2050
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_ERA = [(datetime(year, 1, 1, tzinfo=UTC) - _EPOCH).days for year in (1990, 2050)]
 
 
 class LogicalType(msgspec.Struct, frozen=True, order=True, omit_defaults=True):
@@ -87,7 +87,7 @@ def unix_type(least: float, most: float) -> LogicalType | None:
 
     Days are left out, since too many ordinary numbers lie in their range.
     """
-    first, last = ((datetime(year, 1, 1, tzinfo=UTC) - _EPOCH).days for year in _ERA)
+    first, last = _ERA
     for unit, per_day in UNITS_PER_DAY.items():
         if unit != "day" and first * per_day <= least and most < last * per_day:
             return LogicalType("timestamp", unit, "UTC")
