@@ -50,13 +50,17 @@ class Content(msgspec.Struct):
 
 
 def encode(settings: Settings, groups: dict[Subject, Group]) -> bytes:
+    return seal(to_msgpack(Content(settings, _sections(groups))))
+
+
+def _sections(groups: dict[Subject, Group]) -> dict[str, Section]:
+    """They are as large as the file, and are freed before it is sealed."""
     states = defaultdict(list)
     for subject in sorted(groups):
         for name, accumulator in groups[subject].items():
             if accumulator.stored:
                 states[name].append((subject, accumulator.__getstate__()))
-    sections = {name: Section(SECTIONS[name].version, states[name]) for name in sorted(states)}
-    return seal(to_msgpack(Content(settings, sections)))
+    return {name: Section(SECTIONS[name].version, states[name]) for name in sorted(states)}
 
 
 def seal(body: bytes) -> bytes:

@@ -10,6 +10,10 @@ from .layout cimport BYTES, INT, STRUCT, Column, Level, Values, borrow_column, f
 from .memory cimport BYTE, FLOAT32, FLOAT64, INT64, Array, Vector, borrow_as, extend, release
 from .text cimport fold, load64, seeded_hash
 
+from .layout import COUNTING
+
+cdef const void* counting = borrow_as(COUNTING, INT64).data
+
 ctypedef fused Value:
     uint8_t  # Strings.
     int64_t
@@ -112,6 +116,8 @@ cdef inline bint has_scalars(const Level* lists) noexcept nogil:
     """Whether each list has one value and a slot of its own. Without branches, it vectorizes."""
     cdef uint64_t differs = 0
     cdef int64_t i
+    if lists.offsets == counting and lists.slots == counting:
+        return True
     for i in range(lists.count):
         differs |= lists.offsets[i + 1] - lists.offsets[i] - 1
     for i in range(lists.count - 1):

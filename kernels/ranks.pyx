@@ -29,6 +29,7 @@ cdef enum:
     LONGEST_WAIT = 1 << 14
     STRATA = 1 << 18
     BATCH = 64
+    LONG_COLUMN = 4096  # So many values bring the table into the cache, and then profit from it.
 
 cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15ULL
 
@@ -64,6 +65,26 @@ cdef inline Item* slot_of(Item* table, int64_t mask, int64_t key) noexcept nogil
     return table + i
 
 
+cdef int64_t count_exactly(Ranks ranks, const Values* given) except -1 nogil:
+    """Add values of weight 1 for as long as the ranks stay exact, and give how many that was."""
+    cdef Values values = given[0]
+    cdef Item item
+    cdef Item* slot
+    cdef int64_t i
+    for i in range(values.count):
+        if not ranks.exact:
+            return i
+        item = Item(i, 1)
+        read_key(&values, &item)
+        if 2 * ranks.used < ranks.mask:
+            slot = slot_of(ranks.table, ranks.mask, item.key)
+            if slot.weight:
+                slot.weight += item.weight
+                continue
+        Ranks.add(ranks, item.key, item.weight)
+    return values.count
+
+
 cdef class Ranks(Sink):
     def __cinit__(self):
         self.exact, self.patience = True, EXACT
@@ -87,6 +108,8 @@ cdef class Ranks(Sink):
         cdef Item[BATCH] batch
         if values.element == BYTE:
             raise TypeError("ranks are of numbers")
+        if not values.weights and values.count > LONG_COLUMN:
+            first = count_exactly(self, values)
         while first < values.count:  # In three sweeps, so that the cache misses overlap.
             count = Ranks.pick(self, values, &first, batch)
             for i in range(count):

@@ -32,7 +32,8 @@ class _Row(NamedTuple):
 def find_layout(path: str, start: Chunk, options: ReadOptions) -> Layout:
     """`start` is the start of the file."""
     skipped = options.skip_rows or 0
-    candidates = options.delimiter or [d for d in _DELIMITERS if d == "," or ord(d) in start.text]
+    head = bytes(start.text)
+    candidates = options.delimiter or [d for d in _DELIMITERS if d == "," or ord(d) in head]
     quote = {"auto": '"', "none": ""}.get(options.quote, options.quote)
     layouts = [Layout(delimiter, quote, options.escape or "") for delimiter in candidates]
     readings = {layout: _first_rows(start, layout, skipped) for layout in layouts}
@@ -60,16 +61,15 @@ def find_layout(path: str, start: Chunk, options: ReadOptions) -> Layout:
 
 
 def _first_rows(start: Chunk, layout: Layout, skipped: int) -> list[_Row]:
-    text = start.text.removeprefix(codecs.BOM_UTF8)
+    whole = bytes(start.text)
+    text = whole.removeprefix(codecs.BOM_UTF8)
     scan = layout.scan(text, start.is_last and not start.cause)
-    bounds = scan.bounds + len(start.text) - len(text)
+    bounds = scan.bounds + len(whole) - len(text)
     numbers = skipped + np.flatnonzero(scan.states[skipped:] != BLANK)[:_ROWS_TO_JUDGE_BY]
     rows = []
     for number in numbers.tolist():
         first, end = bounds[number : number + 2].tolist()
-        rows.append(
-            _Row(number, end, start.text[first:end].decode(), int(scan.widths[number]), scan)
-        )
+        rows.append(_Row(number, end, whole[first:end].decode(), int(scan.widths[number]), scan))
     return rows
 
 

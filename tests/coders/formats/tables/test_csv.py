@@ -305,3 +305,13 @@ def test_points_that_may_stand_between_thousands_are_warned_of(saved):
 def mean(path, **options):
     statistics = generate_statistics(path, read_options=ReadOptions(**options))
     return statistics.datasets[0].features[1].num_stats.mean
+
+
+@pytest.mark.parametrize("padding", range(4))
+def test_rows_before_a_bad_byte_are_whole_wherever_a_chunk_cuts_a_character(
+    saved, small_chunks, padding
+):
+    for count in range(1, 30):
+        path = saved(f"id,{'x' * padding}x\n".encode() + "1,€€€\n".encode() * count + b"2,\xff\n")
+        found = contents(read(path, on_bad_record="skip"))[f"{'x' * padding}x BYTES"]
+        assert found == [(row, "€€€".encode()) for row in range(count)]
