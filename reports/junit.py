@@ -20,7 +20,8 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
             case = _case(suite, seen, finding.path, finding.check or finding.kind, finding.slice)
             text = " ".join([finding.description, *(f"At {at}." for at in finding.locations)])
             if finding.severity == "error" or (strict and finding.severity == "warning"):
-                failure = _add(case, "failure", type=finding.kind, message=finding.headline)
+                message = f"{finding.headline}. {finding.difference or finding.sentence(3)}"
+                failure = _add(case, "failure", type=finding.kind, message=message)
                 failure.text = printable(text)
             else:
                 _add(case, "system-out").text = printable(f"{finding.severity}: {text}")

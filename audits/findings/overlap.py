@@ -185,7 +185,7 @@ def _new_categories(feature: FeatureSummary, test: Side) -> Iterator[Finding | N
         kind="TEST_NEW_CATEGORIES",
         severity="note" if is_usual else "warning",
         expected="only values that the training data has",
-        seen=f"the test data has {count(len(new), 'value')} that training never saw",
+        seen=f"the test data has {count(len(new), 'new value')}",
         records=records_among(tested, found),
         out_of=test.summary.records,
         values=[show_value(value, tested.logical_type) for value in new[:_MOST_VALUES]],

@@ -114,7 +114,7 @@ class FeatureView:
         if declared is not None:
             words = [declarations.presence(declared), declarations.valency(declared)]
             words += [] if self._is_hidden else [declarations.domain(self._schema, path)]
-            heading.declared = visible(", ".join(filter(None, words)))
+            heading.declared = visible("; ".join(filter(None, words)))
         if self._bins:
             heading.edges, heading.is_log, heading.is_integral = self._bins
             heading.edge_names = self._edge_names

@@ -13,6 +13,7 @@ from ...checks.audit import FEATURE_KINDS
 from ...checks.baselines import Baseline
 from ...checks.drift import compare
 from ...checks.findings import Drift, ValidationResult
+from ...coders.arrow.frames import TABLE_NAME
 from ...core.options import Privacy
 from ...core.paths import SEQUENCE
 from ...core.schema_index import SchemaIndex
@@ -87,6 +88,7 @@ class Report:
                 for name, label in labels.items()
             ],
             name_of=name_of,
+            table_name=TABLE_NAME,  # No command can show a row of a table in memory.
             numbers_by_name={".".join(path): number for path, number in feature_numbers.items()},
             audit_counts=counts_of,
             feature_kinds=FEATURE_KINDS,

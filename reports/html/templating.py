@@ -58,7 +58,11 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        embedded=_embedded, counted=wording.count, percent=wording.percent, number="{:,}".format
+        capitalized=wording.capitalized,
+        embedded=_embedded,
+        counted=wording.count,
+        percent=wording.percent,
+        number="{:,}".format,
     )
     return environment
 

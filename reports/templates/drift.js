@@ -17,6 +17,9 @@ function driftStatus({ failed, score, chance, isChecked }) {
   return score <= chance ? "Within chance" : isChecked ? "Under threshold" : "Slight";
 }
 
+// A range of times wraps between its ends, and not within one.
+const unbroken = (label) => label.split(/ (?=to )/).map((end, i) => [i > 0 && " ", span("", end)]);
+
 function driftRow(drift, { features, baselines }, widest) {
   const { score, threshold, chance, sizes, moves, isChecked } = drift;
   // A square root keeps a threshold of 0.01 apart from zero beside a score of 1.
@@ -37,7 +40,7 @@ function driftRow(drift, { features, baselines }, widest) {
       html("small", {}, `${isChecked ? `threshold ${number(threshold)}` : "for information"}, chance ${short(chance)}`)),
     html("div", {}, html("strong", {}, short(score)), html("small", {}, driftStatus(drift))),
     html("div", { class: "moves" }, score > chance && moves.map(([brief, label, before, after]) =>
-      html("small", {}, html("bdi", { title: label }, brief), span("", `${percent(before)} → ${percent(after)}`)))));
+      html("small", {}, html("bdi", { title: label }, unbroken(brief)), span("", `${percent(before)} → ${percent(after)}`)))));
 }
 
 // What the scores cover, so that nobody takes a quiet list for more than it is.

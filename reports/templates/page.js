@@ -27,7 +27,8 @@ function viewOf(sliceIndex, baseline) {
   for (const drift of drifts) {
     const item = items[drift.feature];
     if (!item.drift || standing(drift) > standing(item.drift)) item.drift = drift;
-    if (drift.failed && !drift.isChecked) item.flags.push({ severity: "note", text: SHIFTED });
+    const isTime = item.feature.edgeNames !== undefined; // Times are meant to move on.
+    if (drift.failed && !drift.isChecked && !isTime) item.flags.push({ severity: "note", text: SHIFTED });
   }
   const names = whole ? [slice.name, whole.name] : [outline.name, outline.baselines[baseline]];
   return { items, drifts, names, sliceName: sliceIndex > 0 && slice.name };

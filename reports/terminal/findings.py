@@ -48,9 +48,10 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
 
     yield from check_lines(result)
 
-    drifts = sorted(result.drift, key=lambda d: (not d.failed, not d.is_over_threshold, -d.score))
+    # A small slice has a large score by chance alone.
+    drifts = sorted(result.drift, key=lambda d: (not d.failed, d.chance - d.score))
     if drifts:
-        yield from ([], [("drift", "bold"), (", the largest first", "dim")])
+        yield from ([], [("drift", "bold"), (", the furthest beyond chance first", "dim")])
         yield from map(_drift_line, drifts[:_MOST_DRIFTS])
         yield from _rest(drifts, _MOST_DRIFTS)
 

@@ -3,6 +3,7 @@ import pytest
 from beamgauge import validate
 from beamgauge.checks.baselines import Baseline
 from beamgauge.checks.findings import Finding, SetAside, ValidationResult
+from beamgauge.coders.arrow.frames import TABLE_NAME
 from beamgauge.core.locations import Damage, Location
 from beamgauge.core.paths import ROOT, FeaturePath
 from beamgauge.reports.html.page import Report
@@ -157,3 +158,8 @@ def test_a_wide_page_stays_small():
     assert (
         len(page) - len(Report(name="data", data=source([example(x=1)])).html())
     ) * 20 < 4_000_000
+
+
+def test_a_row_of_a_table_in_memory_has_no_command():
+    body = with_result(findings=[finding(ROOT, locations=[Location(TABLE_NAME, 7, "row")])])
+    assert "The first is row 7." in body and "beamgauge head" not in body
