@@ -22,10 +22,14 @@ class Spilled(NamedTuple):
     is_deflated: bool
 
 
-class Unpacked(NamedTuple):
-    """The value itself, which will do only within one process, and where no stage runs again."""
+class Unpacked:
+    """The value itself, which will do where no stage runs again. It can be taken only once."""
 
-    value: Any
+    def __init__(self, value: Any) -> None:
+        self._held = [value]
+
+    def take(self) -> Any:
+        return self._held.pop()  # So that its memory is freed once it is merged.
 
 
 Parcel: TypeAlias = bytes | Spilled | Unpacked
@@ -39,7 +43,7 @@ def pack(value: Any) -> bytes:
 def unpack(parcel: Parcel) -> Any:
     """The value, which is the caller's to change."""
     if isinstance(parcel, Unpacked):
-        return parcel.value
+        return parcel.take()
     if isinstance(parcel, Spilled):
         with files.reading(parcel.path) as stream:
             stream.seek(parcel.start)

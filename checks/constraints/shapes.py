@@ -153,7 +153,7 @@ class Nested(Constraint):
     def check(self, block: Block) -> BlockViolations | None:
         columns = block.columns_at(self.path)
         return violations_in(
-            [c.rows for c in columns if len(c.levels) != self.depth and c.kind and len(c.rows)]
+            [c.rows for c in columns if c.depth != self.depth and c.kind and len(c.rows)]
         )
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:

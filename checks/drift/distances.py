@@ -40,7 +40,7 @@ class Comparison(NamedTuple):
         before, now = self.bins.shares
         records = before / self.baseline.one_record + now / self.current.one_record
         is_whole = (before * now == 0) & (records < 1 + _ROUNDING)
-        return np.where(is_whole, 1, np.ceil(self.pooled - _ROUNDING).clip(1))
+        return np.where(is_whole, 1, np.maximum(np.ceil(self.pooled - _ROUNDING), 1))
 
 
 class Distance(NamedTuple):
@@ -79,25 +79,28 @@ def divergence_quantile(
     ample, spread = np.count_nonzero(is_ample), share * (1 - share)
     mean, variance, third = ample * unit, 2 * ample * unit**2, 8 * ample * unit**3
     # The samples' sizes are fixed, which takes away one degree of freedom of about this size.
-    fixed = unit * pooled[is_ample].sum() / pooled.sum()
+    in_ample = float(pooled[is_ample].sum())
+    fixed = unit * in_ample / float(pooled.sum())
     is_sparse = ~is_ample & (pooled > 0)
     if is_sparse.any():
         # Bins that are alike are worked out once. A complex number makes a pair that sorts.
         alike, times = np.unique((pooled + 1j * lumps)[is_sparse], return_counts=True)
         sparse, lumps = alike.real[:, None], alike.imag[:, None]
-        odds = (lumps - _DEALT[:-1]).clip(0) / _DEALT[1:] * (share / (1 - share))
-        chances = np.hstack([np.ones_like(lumps), odds.cumprod(1)])
+        odds = np.maximum(lumps - _DEALT[:-1], 0) / _DEALT[1:] * (share / (1 - share))
+        chances = np.ones((len(alike), len(_DEALT)))
+        odds.cumprod(1, out=chances[:, 1:])
         chances /= chances.sum(1, keepdims=True)
         dealt = np.minimum(_DEALT / lumps, 1) * sparse
         terms = _divergences(dealt / small, (sparse - dealt) / large)
+        weights = times[:, None] * chances
 
         def expected(values: np.ndarray) -> float:
-            return times @ (chances * values).sum(1)
+            return float(np.vdot(weights, values))
 
         mean += expected(terms)
         terms -= (chances * terms).sum(1, keepdims=True)
         excess = dealt - share * sparse
-        scatter = expected(excess**2) + spread * pooled[is_ample].sum()
+        scatter = expected(excess**2) + spread * in_ample
         # What merely follows the number of values dealt to a side cannot vary.
         terms -= excess * (expected(terms * excess) / scatter)
         variance += expected(terms**2)

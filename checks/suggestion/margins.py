@@ -1,7 +1,6 @@
 """Limits that another sample of about this size, from the same source, will keep to."""
 
 import math
-from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
@@ -102,6 +101,10 @@ def _outward(number: float, by: float) -> float:
     if not by or not math.isfinite(number):
         return number
     digits = -math.floor(math.log10(abs(by)))
-    step = Fraction(10) ** -digits
-    rounded = (math.ceil if by > 0 else math.floor)(Fraction(number) / step) * step
-    return int(rounded) if digits <= 0 else float(rounded)
+    # In integers, so that nothing is rounded on the way. A step is `times` over `over`.
+    times, over = 10 ** max(-digits, 0), 10 ** max(digits, 0)
+    numerator, denominator = number.as_integer_ratio()
+    steps, rest = divmod(numerator * over, denominator * times)
+    if rest and by > 0:
+        steps += 1
+    return steps * times if digits <= 0 else steps / over

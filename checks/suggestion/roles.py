@@ -12,7 +12,7 @@ import numpy as np
 
 from ...coders.columns import Strings
 from ...coders.logical.detection import candidate_types
-from ...core.kinds import Kind
+from ...core.kinds import NUMERIC, Kind
 from ...summaries.feature import FeatureSummary
 from ...summaries.logical_types import is_named_as_id, words_of
 from ..drift.samples import Sample
@@ -42,12 +42,14 @@ def is_calendar(seen: FeatureSummary) -> bool:
     """Whether it is a part of a date, or a date in a form that has no logical type."""
     *qualifiers, last = words_of(seen.path) or [""]
     is_named = last in _CALENDAR and _PERIOD_WORDS.isdisjoint(qualifiers)
+    if seen.kind in NUMERIC and not is_named:
+        return False
     if isinstance(values := seen.known.values, Strings):
         are_periods = is_named and all(map(_PERIOD.fullmatch, values.tolist()))
         return bool(len(values)) and (
             are_periods or any(t.is_instant for t in candidate_types(values))
         )
-    if not is_named or seen.numbers.extremes is None or (values != np.trunc(values)).any():
+    if seen.numbers.extremes is None or (values != np.trunc(values)).any():
         return False
     least, most = seen.numbers.extremes
     return any(low <= least and most <= high for low, high in _CALENDAR[last])

@@ -80,7 +80,7 @@ class TFRecord(Format):
         size, columns = 0, 0
 
         def block_bytes() -> int:
-            return BLOCK_BYTES * 5 // 2 if columns > _WIDE else BLOCK_BYTES
+            return 2 * BLOCK_BYTES if columns > _WIDE else BLOCK_BYTES
 
         for piece in pieces:
             if piece.start == 0:

@@ -20,7 +20,8 @@ def equal_mass(histogram: Histogram, distribution: Distribution, buckets: int) -
         at = quantile_indices(cumulative, buckets)
         highs = at[1:]
         shares = weights[highs] / np.bincount(highs)[highs]
-        between = cumulative[highs] - weights[highs] - np.append(0, cumulative[highs[:-1]])
+        between = cumulative[highs] - weights[highs]
+        between[1:] -= cumulative[highs[:-1]]
         edges, counts = values[at].tolist(), (shares + np.maximum(between, 0)).tolist()
     _fill(histogram, edges, counts)
 
