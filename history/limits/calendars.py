@@ -7,7 +7,8 @@ import calendar
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from ...core.wording import as_text, show
+from ...core.logical_types import show_value
+from ...core.wording import as_text
 from ...summaries.feature import FeatureSummary
 
 _MOST_VALUES = 3
@@ -23,22 +24,28 @@ _PARTS = {
 
 def calendar_share(feature: FeatureSummary, start: datetime) -> float:
     """The share of its commonest value, if its values all spell one part of the date. Else 0."""
-    shares = _few_shares(feature)
-    year = str(start.year)
-    # Labels such as "2024-05", "2024Q2" and "FY2024" come in too many forms to list.
-    labels = {value for value in shares if year in value and not value.replace(".", "").isdigit()}
-    for spellings in (labels, *_spellings(start.date())) if shares else ():
+    if not (shares := _few_shares(feature)):
+        return 0
+    if (logical_type := feature.type_of_numbers) and logical_type.is_instant:
+        # Any other time is watched by its lag.
+        parts = [_first_days(start.date())]
+    else:
+        # Labels such as "2024-05", "2024Q2" and "FY2024" come in too many forms to list.
+        labels = {v for v in shares if str(start.year) in v and not v.replace(".", "").isdigit()}
+        parts = [labels, *_spellings(start.date())]
+    for spellings in parts:
         if sum(share for value, share in shares.items() if value in spellings) >= _LEAST_SHARE:
             return max(shares.values())
     return 0
 
 
 def _few_shares(feature: FeatureSummary) -> dict[str, float]:
-    numbers = feature.numbers.distribution
+    numeric = feature.as_numbers or feature
+    numbers = numeric.numbers.distribution
     if numbers and len(numbers.values) <= _MOST_VALUES:
-        counts = dict(
-            zip(map(show, numbers.values.tolist()), numbers.weights.tolist(), strict=True)
-        )
+        shown = (show_value(value, numeric.logical_type) for value in numbers.values.tolist())
+        texts = (text.partition(" 00:00")[0] for text in shown)  # Midnight stands for its day.
+        counts = dict(zip(texts, numbers.weights.tolist(), strict=True))
     elif feature.text.distinct <= _MOST_VALUES:
         counts = {as_text(text).lower().lstrip("0"): n for text, n in feature.text.counts.items()}
     else:
@@ -46,21 +53,29 @@ def _few_shares(feature: FeatureSummary) -> dict[str, float]:
     return {value: count / feature.value_count for value, count in counts.items()}
 
 
+def _first_days(day: date) -> set[str]:
+    """Of its week, which may start on a Sunday, and of its month, its quarter and its year."""
+    weeks = (day - timedelta(days) for days in (day.weekday(), day.isoweekday() % 7))
+    months = (date(day.year, day.month - (day.month - 1) % length, 1) for length in (1, 3, 12))
+    return {first.isoformat() for first in (*weeks, *months)}
+
+
 @lru_cache(maxsize=1)
 def _spellings(start: date) -> list[set[str]]:
     return [
-        {_spelt(start + timedelta(days), part) for days in range(-leeway, leeway + 1)}
+        {part.format_map(_fields(start + timedelta(days))) for days in range(-leeway, leeway + 1)}
         for part, leeway in _PARTS.items()
     ]
 
 
-def _spelt(day: date, part: str) -> str:
-    return part.format(
-        year=day.year,
-        quarter=(day.month + 2) // 3,
-        month=day.month,
-        month_name=calendar.month_name[day.month].lower(),
-        week=day.isocalendar().week,
-        day=day.day,
-        day_of_year=day.timetuple().tm_yday,
-    )
+@lru_cache(maxsize=32)
+def _fields(day: date) -> dict[str, int | str]:
+    return {
+        "year": day.year,
+        "quarter": (day.month + 2) // 3,
+        "month": day.month,
+        "month_name": calendar.month_name[day.month].lower(),
+        "week": day.isocalendar().week,
+        "day": day.day,
+        "day_of_year": day.timetuple().tm_yday,
+    }

@@ -98,10 +98,8 @@ def causes_of(breaches: list[Breach], window: Window, rules: Sequence[Rule]) -> 
         groups[breach.series.path, breach.series.metric == "missing"].append(breach)
     causes = sorted(map(_cause, groups.values()), key=lambda cause: _order(cause.lead))
 
-    # What explains much comes first, so that it is not taken for an effect itself.
-    causes.sort(key=lambda cause: (not _is_stale(cause), not _tells_what_was_lost(cause, window)))
     roots: list[Cause] = []
-    for cause in causes:
+    for cause in sorted(causes, key=lambda cause: _turn(cause, window)):
         alike = (root for root in roots if _explains(root, cause, window))
         root = next((root for root in alike if _ruling(root, rules) == _ruling(cause, rules)), None)
         (root.effects if root else roots).append(cause)
@@ -110,6 +108,11 @@ def causes_of(breaches: list[Breach], window: Window, rules: Sequence[Rule]) -> 
 
 def _order(breach: Breach) -> tuple[int, float, Series]:
     return _RANKS[breach.series.metric], -breach.move, breach.series
+
+
+def _turn(cause: Cause, window: Window) -> tuple[bool, bool, bool]:
+    """What explains much comes first, so that it is not taken for an effect itself."""
+    return not _is_stale(cause), not _tells_what_was_lost(cause, window), _is_of_copies(cause.lead)
 
 
 def _cause(breaches: list[Breach]) -> Cause:
@@ -134,12 +137,20 @@ def _explains(cause: Cause, other: Cause, window: Window) -> bool:
         return True
     if lead.series.metric == effect.series.metric == "missing":
         return _go_together(lead, effect)
+    if _is_of_copies(effect):
+        # Records look alike once a feature stops telling them apart, but only copies add to them.
+        are_more = -_lost(window) > effect.move / 2
+        return lead.rose and lead.move > effect.move / 2 and not are_more
     is_loss = _is_fewer(lead) or _tells_what_was_lost(cause, window)
     return is_loss and (_is_fewer(effect) or _comes_of_loss(effect, window))
 
 
 def _is_stale(cause: Cause) -> bool:
     return cause.lead.series.metric == "overlap" and cause.lead.value > 0.5
+
+
+def _is_of_copies(breach: Breach) -> bool:
+    return breach.series.metric in ("duplicates", "overlap")
 
 
 def _is_fewer(breach: Breach) -> bool:

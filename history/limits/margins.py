@@ -52,18 +52,21 @@ def _of_sizes(series: Expectations, sensitivity: float) -> Bounds:
 
 
 def _of_values(series: Expectations, sensitivity: float) -> Bounds:
-    spreads = series.window.spreads[:-1, series.columns]
-    units = spreads + _LEAST_FRACTION * np.abs(series.past)
+    spreads, steps = series.window.spreads[:-1, series.columns], np.diff(series.past, axis=0)
+    # What has only ever risen is a counter, whose size says nothing of how much it may move.
+    is_counter, step = quantile(steps, 0.05) > 0, median(steps)
+    slack = _LEAST_FRACTION * np.abs(series.past)
+    units = spreads + np.minimum(slack, np.where(is_counter, step, np.inf))
+
     # A tail rests on the few values beyond it, and may be long.
     is_tail = series.are("low", "high", "low_norm", "high_norm")
     support = np.where(is_tail, np.maximum(series.support / 100, 1.5), series.support)
     least = np.maximum(series.least_change, 2 * series.chance / np.sqrt(support))
     low, high = _in_units(series, sensitivity, units, least)
 
-    # What has only ever risen is a counter, which may stand still or leap as long as it goes on.
-    steps, last = np.diff(series.past, axis=0), series.past[-1]
-    is_counter = quantile(steps, 0.05) > 0
-    leap = _COUNTER_LEAP * median(steps) * -series.window.times[-2]
+    # A counter may stand still, or leap.
+    last, periods_since = series.past[-1], -series.window.times[-2]
+    leap = np.maximum(_COUNTER_LEAP * step * periods_since, slack[-1])
     low = np.where(is_counter, np.fmin(low, last - spreads[-1]), low)
     high = np.where(is_counter, np.fmax(high, last + leap), high)
 
@@ -74,8 +77,11 @@ def _of_values(series: Expectations, sensitivity: float) -> Bounds:
 
 
 def _of_lags(series: Expectations, sensitivity: float) -> Bounds:
+    window = series.window
     # A tenth of a period more allows for the clocks changing, and for months of other lengths.
-    units = series.window.spreads[:-1, series.columns] + SECONDS[series.window.period] / 10
+    units = window.spreads[:-1, series.columns] + SECONDS[window.period] / 10
+    if window.period == "hour":  # A date falls behind all day, and catches up at midnight.
+        units += np.where(window.are_dates()[series.columns], SECONDS["day"], 0)
     return _in_units(series, sensitivity, units, series.least_change * np.sqrt(series.shortfall))
 
 

@@ -18,10 +18,12 @@ _OF_THE_MIX = *_OF_ONE_VALUE, "zeros", "negatives", "multiples"
 def limits_of_shares(series: Expectations, sensitivity: float) -> Bounds:
     lowest, highest = series.span
     noise = np.maximum(series.chance / (2 * np.sqrt(series.support)), _LEAST_ANGLE) / sensitivity
-    unusual = series.unusual(series.errors, harmless=2 / np.sqrt(series.usual_support))
+    harmless = 2 * np.maximum(1 / np.sqrt(series.usual_support), _LEAST_ANGLE)
+    unusual = series.unusual(series.errors, harmless)
     was_all = np.fmin.reduce(series.past) == 1
-    swings = [unusual, _like_the_rest(series, unusual), np.where(was_all, 0, _of_passers(series))]
-    margin = np.maximum(np.maximum.reduce(swings) / sensitivity, noise)
+    passing = np.where(was_all, 0, _of_passers(series))
+    swing = np.maximum.reduce([unusual, _like_the_rest(series, unusual), passing])
+    margin = np.maximum(swing / sensitivity, noise)
 
     least = np.minimum(series.least_change, np.where(was_all, _LEAST_EXCEPTIONS, 1)) / sensitivity
     low = np.minimum(share_of(lowest - margin), share_of(lowest) - least)
@@ -33,7 +35,8 @@ def limits_of_shares(series: Expectations, sensitivity: float) -> Bounds:
     # However much a share varies, what was always there must not vanish, nor take over.
     floor = _remnant(series.past, share_of(lowest - noise), blur)
     ceiling = 1 - _remnant(1 - series.past, 1 - share_of(highest + noise), blur)
-    return np.maximum(low, floor), np.minimum(high, ceiling)
+    may_take_over = series.are(*_OF_ONE_VALUE)  # The id of a run does. A stuck one shows in "top".
+    return np.maximum(low, floor), np.where(may_take_over, high, np.minimum(high, ceiling))
 
 
 def _like_the_rest(series: Expectations, unusual: np.ndarray) -> np.ndarray:

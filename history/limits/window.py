@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.logical_types import DATE
 from ...core.paths import ROOT, FeaturePath
 from ...core.periods import Period
 from ...summaries.metrics import METRICS, Metric
@@ -141,6 +142,11 @@ class Window:
     def where(self, *names: str) -> np.ndarray:
         """Which columns are of these metrics."""
         return _among(self._metrics, *names)
+
+    def are_dates(self) -> np.ndarray:
+        """Which columns are of features that hold dates today."""
+        paths = [each.path for each in self.partitions[-1].features if each.logical_type == DATE]
+        return np.isin(self.features, feature_ids(paths))
 
     def metric(self, column: int) -> Metric:
         return _TABLE[self._metrics[column]]

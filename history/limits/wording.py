@@ -173,6 +173,6 @@ def _consequences(cause: Cause) -> str:
     if names:
         sentences.append(f"Other metrics outside their limits: {listing(names)}.")
     if cause.effects:
-        affected = (".".join(each.path) or "the number of records" for each in cause.effects)
+        affected = (".".join(each.path) or title_of(each.lead.series) for each in cause.effects)
         sentences.append(f"It also shows in {listing(dict.fromkeys(affected), 10)}.")
     return " ".join(sentences)
