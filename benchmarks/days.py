@@ -3,8 +3,8 @@
 python benchmarks/days.py ../shared/data/days [SERIES...]
 
 Each partition is judged on those before it and then learnt, whatever the verdict. All count as
-healthy, though some had blizzards and holidays. Faults are planted in every fifth. One is caught if
-something that it touched fails, and did not fail in the real partition.
+healthy, though some had blizzards and holidays. A planted fault is caught if something that it
+touched fails, and did not fail in the real partition.
 """
 
 import argparse
@@ -24,9 +24,9 @@ from faults import Planter
 
 import beamgauge
 
-EVERY = 5
 PERIODS = {"D": "days", "W": "weeks", "M": "months"}
-LISTS = Planter.gross, Planter.slight, Planter.other
+# Each list of faults is planted in one of so many partitions.
+EVERY = {Planter.gross: 5, Planter.slight: 5, Planter.other: 15}
 
 
 class Series(NamedTuple):
@@ -96,7 +96,7 @@ def row_of(name: str, folder: Path) -> str:
     """Its scores: the real partitions that pass, and for each list the mean of its kinds."""
     series, passes = SERIES[name], []
     parts = partitions(series, folder)
-    lists = [(plant, np.random.default_rng(0), defaultdict(list)) for plant in LISTS]
+    lists = [(plant, np.random.default_rng(0), defaultdict(list)) for plant in EVERY]
     with tempfile.TemporaryDirectory() as scratch:
         history = beamgauge.History(scratch)
         for number, (period, today) in enumerate(parts):
@@ -104,7 +104,9 @@ def row_of(name: str, folder: Path) -> str:
             if number >= series.warm_up:
                 failed = failures(history, profile, at)
                 passes.append(not failed)
-                for plant, rng, caught in lists if number % EVERY == 0 else ():
+                for plant, rng, caught in lists:
+                    if number % EVERY[plant]:
+                        continue
                     for fault in plant(Planter(today, parts[number - 1][1], series.spared, rng)):
                         new = failures(history, profile_of(fault.records), at) - failed
                         hits = new.intersection(fault.touched) if fault.touched else new

@@ -12,7 +12,7 @@ _LIKE_THE_REST = 0.8  # Of the typical margin of a common value.
 _REMNANT = 1 / 25  # With less than this of its least share, a value has as good as gone.
 
 _OF_ONE_VALUE = "value", "category"
-_OF_THE_MIX = *_OF_ONE_VALUE, "zeros", "negatives", "multiples"
+_OF_THE_MIX = *_OF_ONE_VALUE, "zeros", "negatives", "multiples", "shape", "longer"
 
 
 def limits_of_shares(series: Expectations, sensitivity: float) -> Bounds:
