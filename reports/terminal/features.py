@@ -80,7 +80,8 @@ def _values(seen: FeatureSummary) -> str:
     if logical_type and logical_type.is_temporal and extremes:
         return " to ".join(dict.fromkeys(show_value(end, logical_type) for end in extremes))
     if seen.form == "numbers":
-        return _range(*numbers.extremes or (math.nan, math.nan), numbers.mean)
+        least, greatest = numbers.extremes or (math.nan, math.nan)
+        return _range(least, greatest, numbers.mean)
     if seen.form == "bytes":
         return f"{text.shortest or 0:,} to {text.longest or 0:,} bytes"
     distinct = f"{text.distinct:,} distinct"
