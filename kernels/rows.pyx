@@ -304,7 +304,7 @@ cdef class Scan:
                 form = read_short_number(data + start, size, point, &integer, &real)
             if form == IS_TEXT:
                 form = self.read_any_number(Cell(data + start, size), marks, &integer, &real)
-                if form == IS_TEXT:
+                if form == IS_TEXT or are_reals and form == IS_INTEGER and fabs(real) >= 2.0**53:
                     return IS_TEXT
                 if form == IS_MISSING:
                     values[i], has_value[i], missing = 0, False, missing + 1

@@ -11,7 +11,7 @@ from ...kernels import cells
 from ..columns import Strings, numbers_of
 from ..patterns import matching
 
-_EXACT_IN_A_FLOAT = 2.0**53
+EXACT_IN_A_FLOAT = 2.0**53
 
 
 class Numbers(NamedTuple):
@@ -53,7 +53,7 @@ class NumberFormat:
         pointed = np.flatnonzero(numbers.forms & cells.REAL)
         integers[pointed], fits[pointed] = whole_numbers(numbers.reals[pointed])
         # The float of a long number has lost its last digits, so they are read from the text.
-        long = pointed[np.abs(numbers.reals[pointed]) >= _EXACT_IN_A_FLOAT]
+        long = pointed[np.abs(numbers.reals[pointed]) >= EXACT_IN_A_FLOAT]
         if len(long := long[~matching(texts[long], "[eE]")] if len(long) else long):
             bare = pc.replace_substring_regex(texts[long].to_arrow(), f"[{self.point}]0* *$", "")
             exact = self.read(Strings.from_arrow(bare))

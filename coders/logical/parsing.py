@@ -106,7 +106,7 @@ def _iso(texts: Strings, is_time_of_day: bool) -> Parsed:
 
 
 def _formatted(texts: Strings, format_: str) -> Parsed:
-    """Arrow's strptime takes 30 February and lacks %f, so both are seen to here."""
+    """Arrow's strptime takes 30 February and lacks %f, so both are handled here."""
     texts = Strings.from_arrow(pc.ascii_trim_whitespace(_as_text(texts)))
     try:
         fits = are_times(texts, format_).copy()

@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ....core.locations import Location
-from ....core.logical_types import LogicalType
+from ....core.logical_types import DATE, TIMESTAMP, LogicalType
 from ....core.options import ReadOptions
 from ....kernels import cells
 from ...columns import Strings
 from ...logical.detection import candidate_types
-from ...logical.number_format import NumberFormat, Numbers
-from ...logical.parsing import usual_iso_type
+from ...logical.number_format import EXACT_IN_A_FLOAT, NumberFormat, Numbers
+from ...logical.parsing import parse, usual_iso_type
 from ...patterns import matching
 from ...records import Origins
 from .evidence import MOST_WORDS, Cell, Evidence, Rank
@@ -36,7 +36,7 @@ def inspect_cells(
 ) -> Evidence | None:
     """Of CSV, in which any cell may be a number. None if they are all missing."""
     if not options.date_format and (usual := usual_iso_type(texts)):
-        return Evidence(Rank.BYTES, (usual,), _cell(texts, places, 0), has_text=True)
+        return Evidence(Rank.BYTES, _widened((usual,)), _cell(texts, places, 0), has_text=True)
     numbers = number_format.read(texts)
     filled = np.flatnonzero(~numbers.is_missing)
     if not len(filled):
@@ -44,13 +44,14 @@ def inspect_cells(
     forms = numbers.forms[filled]
     others = filled[forms == cells.TEXT]
     types: tuple[LogicalType, ...] = ()
+    bad_date = None
     if len(others) or options.date_format:
         present = texts[filled] if len(filled) < len(texts) else texts
-        types = candidate_types(present, options.date_format)
+        types, bad_date = _inspect_types(present, places.take(filled), options.date_format)
     if (forms & cells.PADDED).any():
         return Evidence(Rank.BYTES, types, has_codes=True)
     if not len(others):
-        return Evidence(_rank_of_numbers(texts, numbers), types, excess_numbers=len(filled))
+        return _inspect_numbers(texts, numbers)._replace(types=types, excess_numbers=len(filled))
     if types:
         return Evidence(Rank.BYTES, types, _cell(texts, places, others[0]), has_text=True)
 
@@ -64,7 +65,13 @@ def inspect_cells(
     is_meant = options.decimal == "." and matching(texts, _WITH_COMMAS).all()
     excess_numbers = len(filled) - 2 * len(words)
     return Evidence(
-        Rank.BYTES, (), example, bool(len(words)), bool(is_meant), excess_numbers, firsts
+        Rank.BYTES,
+        example=example,
+        has_text=bool(len(words)),
+        has_codes=bool(is_meant),
+        excess_numbers=excess_numbers,
+        words=firsts,
+        bad_date=bad_date,
     )
 
 
@@ -72,8 +79,9 @@ def inspect_strings(texts: Strings, places: Origins, options: ReadOptions) -> Ev
     """Of JSON, in which a string is never a number."""
     if not len(texts):
         return None
-    types = candidate_types(texts, options.date_format)
-    return Evidence(Rank.BYTES, types, _cell(texts, places, 0), has_text=True, has_codes=True)
+    types, bad_date = _inspect_types(texts, places, options.date_format)
+    example = _cell(texts, places, 0)
+    return Evidence(Rank.BYTES, types, example, has_text=True, has_codes=True, bad_date=bad_date)
 
 
 def inspect_strings_among_numbers(texts: Strings, places: Origins, numbers: int) -> Evidence:
@@ -93,13 +101,35 @@ def _first_words(texts: Strings, places: Origins) -> dict[bytes, Location]:
     return {text.as_py(): places[pc.index(array, text).as_py()] for text in firsts}
 
 
-def _rank_of_numbers(texts: Strings, numbers: Numbers) -> Rank:
-    reals = np.flatnonzero((numbers.forms == cells.REAL) & ~numbers.is_missing)
-    if not len(reals):
-        return Rank.INT
-    are_long = np.abs(numbers.reals[reals]).min() >= 2.0**63
-    are_ids = are_long and matching(texts[reals], r"^ *[-+]?\d+ *$").all()
-    return Rank.LONG_ID if are_ids else Rank.FLOAT
+def _inspect_types(
+    texts: Strings, places: Origins, date_format: str | None
+) -> tuple[tuple[LogicalType, ...], Cell | None]:
+    """The types that all the texts can be of; or, if most are dates, the first that is not."""
+    if types := candidate_types(texts, date_format):
+        return _widened(types), None
+    ends = (texts[np.array([index])] for index in (0, len(texts) - 1))
+    likely = {t for end in ends for t in _widened(candidate_types(end, date_format))}
+    fitting = {t: parse(texts, t).fits for t in sorted(likely, key=repr) if t.is_instant}
+    if TIMESTAMP in fitting and fitting[TIMESTAMP].all():
+        return (TIMESTAMP,), None
+    fits = max(fitting.values(), key=np.sum, default=np.zeros(1, bool))
+    return (), _cell(texts, places, int(fits.argmin())) if 0.5 < fits.mean() < 1 else None
+
+
+def _widened(types: tuple[LogicalType, ...]) -> tuple[LogicalType, ...]:
+    """Where other cells have timestamps, a date is its midnight."""
+    return (DATE, TIMESTAMP) if types == (DATE,) else types
+
+
+def _inspect_numbers(texts: Strings, numbers: Numbers) -> Evidence:
+    is_real, sizes = (numbers.forms == cells.REAL) & ~numbers.is_missing, np.abs(numbers.reals)
+    is_long_id = is_real & (sizes >= 2.0**63)
+    if len(vast := np.flatnonzero(is_long_id)):
+        is_long_id[vast] = matching(texts[vast], r"^ *[-+]?\d+ *$")
+    is_long = is_long_id | ((numbers.forms == cells.INTEGER) & (sizes >= EXACT_IN_A_FLOAT))
+    whole = Rank.LONG_ID if is_long_id.any() else Rank.INT
+    rank = Rank.FLOAT if (is_real & ~is_long_id).any() else whole
+    return Evidence(rank, has_long_integers=bool(is_long.any()))
 
 
 def _cell(texts: Strings, places: Origins, index: int) -> Cell:

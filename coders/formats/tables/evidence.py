@@ -24,7 +24,7 @@ class Rank(IntEnum):
     INT = 0
     LONG_ID = 1  # Whole numbers beyond 64 bits, which a float would round.
     FLOAT = 2
-    UNCLEAR = 3  # Numbers in another spelling, or else text.
+    UNCLEAR = 3  # Numbers in another format, or else text.
     BYTES = 4
 
 
@@ -49,6 +49,8 @@ class Evidence(NamedTuple):
     has_codes: bool = False  # Whether a cell is text though it could be read as a number.
     excess_numbers: int = 0  # The cells that are numbers, less those that are not.
     words: Mapping[bytes, Location] = {}  # The first few words, and where each first is.
+    has_long_integers: bool = False  # Whether a float may round one of its whole numbers.
+    bad_date: Cell | None = None  # The first cell that is no date, where most cells are.
 
     def __or__(self, other: "Evidence") -> "Evidence":
         firsts = sorted([*self.words.items(), *other.words.items()], reverse=True)
@@ -60,6 +62,8 @@ class Evidence(NamedTuple):
             self.has_codes or other.has_codes,
             self.excess_numbers + other.excess_numbers,
             dict(sorted(dict(firsts).items())[: MOST_WORDS + 1]),
+            self.has_long_integers or other.has_long_integers,
+            min(filter(None, (self.bad_date, other.bad_date)), default=None),
         )
 
     @property
@@ -93,9 +97,19 @@ def report_ambiguities(
     """Ask what numbers with commas mean, and warn of numbers and dates that are read as text."""
     causes_by_row: dict[Location, list[str]] = defaultdict(list)
     for path, evidence in sorted(columns.items()):
-        if evidence.example is None or evidence.is_plainly_text:
-            continue
         name, example = repr(str(path)), evidence.example
+        if evidence.has_long_integers and evidence.kind == Kind.FLOAT:
+            _warn(
+                f"{name} has numbers with a point, so it is read as FLOAT, which rounds its whole "
+                "numbers of 16 digits or more. To keep them, give a schema that says INT or BYTES"
+            )
+        if bad_date := evidence.bad_date:
+            _warn(
+                f"{bad_date.where}: {name} is read as text and not as dates, because of "
+                f"{bad_date}. Under a schema that says it has dates, such a value is a finding"
+            )
+        if example is None or evidence.is_plainly_text or bad_date:
+            continue
         if evidence.rank == Rank.UNCLEAR:
             raise DataError(
                 f"{example.where}: {name} has numbers such as {example}; give --decimal , or "

@@ -66,7 +66,7 @@ class Table(Format):
         """As much of the piece as it takes to see the types of the columns not yet decided."""
 
     def inspect_column(self, column: Column, origins: Origins) -> Evidence | None:
-        """Text that can never be a number has no say: beside numbers, it is a mix of kinds."""
+        """Text that can never be a number gives none: beside numbers, it is a mix of kinds."""
         if isinstance(column.values, Strings):
             places = origins.take(column.value_rows())
             return (

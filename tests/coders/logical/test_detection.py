@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -83,6 +84,7 @@ def test_a_table_means_the_same_in_every_form(tmp_path, form):
     ],
 )
 def test_the_whole_input_decides_what_text_means(csv, cell, last, meaning):
+    warnings.filterwarnings("ignore", ".*not as dates")
     assert typed_values(read(csv(*[cell] * 20, last)))["x"][:20] == [meaning] * 20
 
 
@@ -202,3 +204,42 @@ def test_a_column_that_is_not_wanted_cannot_stop_a_run(csv, how):
     ):
         assert values(read(data, schema, only))["y INT"] == [7]
     assert read(csv("7,25"), schema, only)[0].rows == 1
+
+
+@pytest.fixture(params=["csv", "jsonl"])
+def text_table(request, tmp_path, monkeypatch):
+    """Writes a column x, which is read in several chunks."""
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 200)
+
+    def write(*values):
+        if request.param == "csv":
+            lines = ["x,k", *(f"{value},a" for value in values)]
+        else:
+            lines = [json.dumps({"x": value}) for value in values]
+        (tmp_path / "table").write_text("\n".join(lines))
+        return tmp_path / "table"
+
+    return write
+
+
+@pytest.mark.parametrize("dates", [1, 40])
+def test_dates_among_timestamps_are_midnights(text_table, dates):
+    found = typed_values(read(text_table(*["2024-01-31"] * dates, "2024-01-31 10:00")))["x"]
+    assert found == [datetime(2024, 1, 31)] * dates + [datetime(2024, 1, 31, 10)]
+
+
+@pytest.mark.parametrize("good", ["2024-01-31", "2024-01-31T10:00Z", "31/01/2024"])
+@pytest.mark.parametrize("bad", ["2024-02-30", "0000-00-00", "unknown"])
+@pytest.mark.parametrize("row", [0, 20])
+def test_a_value_that_makes_dates_text_is_warned_of(text_table, good, bad, row):
+    with pytest.warns(UserWarning, match=f"row {row}: 'x' is read as text .* because of '{bad}'"):
+        read(text_table(*[good] * row, bad, *[good] * 20))
+
+
+@pytest.mark.parametrize("long", [2**53 + 1, -(2**63), 2**64 - 1])
+@pytest.mark.parametrize("between", [0, 60])
+def test_long_integers_are_not_rounded_in_silence(text_table, long, between):
+    read(text_table(long, *[7] * between, 2))
+    read(text_table(1e300, *[7] * between, 0.5))
+    with pytest.warns(UserWarning, match="'x' .* FLOAT, which rounds"):
+        read(text_table(long, *[7] * between, 2.0))

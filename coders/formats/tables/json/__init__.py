@@ -159,7 +159,10 @@ def _inspect_numbers(shape: Shape) -> Evidence | None:
     if not forms:
         return None
     whole = Rank.LONG_ID if forms & objects.LONG else Rank.INT
-    return Evidence(Rank.FLOAT if forms & objects.REAL else whole, excess_numbers=len(shape.slots))
+    rank = Rank.FLOAT if forms & objects.REAL else whole
+    return Evidence(
+        rank, excess_numbers=len(shape.slots), has_long_integers=shape.has_long_integers
+    )
 
 
 def _inspect_mixed(shape: Shape, column: Column, origins: Origins) -> Evidence:

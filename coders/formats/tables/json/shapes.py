@@ -24,8 +24,7 @@ from ....columns import (
     counting,
     int64_array,
 )
-
-_EXACT_IN_A_FLOAT = 2**53
+from ....logical.number_format import EXACT_IN_A_FLOAT
 
 
 class Shape(NamedTuple):
@@ -41,6 +40,16 @@ class Shape(NamedTuple):
     numbers: np.ndarray
     text: np.ndarray
 
+    @property
+    def has_long_integers(self) -> bool:
+        if not self.forms_seen & INTEGER:
+            return bool(self.forms_seen & LONG)
+        integers = (
+            self.numbers if self.forms_seen == INTEGER else self.numbers[self.forms == INTEGER]
+        )
+        largest = max(int(integers.max()), -int(integers.min()))
+        return largest >= EXACT_IN_A_FLOAT or bool(self.forms_seen & LONG)
+
     def scalars(self) -> pa.Array:
         """In the narrowest type that holds them all exactly, which at worst is text."""
         seen = self.forms_seen
@@ -55,7 +64,7 @@ class Shape(NamedTuple):
         if not seen & (LONG | STRING):
             is_real = self.forms == REAL
             reals = np.where(is_real, self.numbers.view(np.float64), self.numbers)
-            if np.abs(reals[~is_real]).max() < _EXACT_IN_A_FLOAT:
+            if np.abs(reals[~is_real]).max() < EXACT_IN_A_FLOAT:
                 return arrow_array(reals)
         groups = {form: np.flatnonzero(self.forms == form) for form in (INTEGER, BOOLEAN, REAL)}
         parts = [_numbers(self.numbers[at], f).cast(pa.large_string()) for f, at in groups.items()]
