@@ -12,8 +12,9 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize=pointer-overflow -fno-s
 
 COPY_SOURCES := git ls-files -co --exclude-standard | tar -cf - -T - | tar -xf - -C $(SANITIZED)/beamgauge
 # Atheris brings libFuzzer and both sanitizers' run-time libraries in one file.
+# Python allocates all the time, so each allocation records little of its stack.
 RUN_SANITIZED = env PYTHONPATH=$(abspath $(SANITIZED)) PYTHONMALLOC=malloc \
-	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32 \
 	LD_PRELOAD="$$($(BIN)/python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so" \
 	$(abspath $(BIN))/python
 
@@ -39,6 +40,6 @@ fuzz: $(addprefix fuzz-,$(FUZZ_TARGETS))
 
 fuzz-%: sanitized
 	mkdir -p $(SANITIZED)/corpus/$*
-	$(RUN_SANITIZED) tests/fuzz/fuzz.py $* $(SANITIZED)/corpus/$* -max_len=8192 \
+	$(RUN_SANITIZED) tests/fuzz/fuzz.py $* $(SANITIZED)/corpus/$* -max_len=8192 -len_control=10 \
 		-timeout=60 -entropic_scale_per_exec_time=1 -print_final_stats=1 \
 		-artifact_prefix=$(SANITIZED)/$*- $(FUZZ_FLAGS)

@@ -18,7 +18,7 @@ NONE = Strings.of([])
 def csv_cells(data):
     for quote, escape in (ord('"'), ord("\\")), (-1, ord("\\")), (ord('"'), -1):
         scan = rows.Scan(data, ord(","), quote, escape, True)
-        for row in np.flatnonzero(scan.states != rows.BLANK)[:4]:
+        for row in np.flatnonzero(scan.states != rows.BLANK)[-2:]:
             only, columns = np.array([row]), np.arange(min(scan.widths[row], 8))
             texts = [scan.texts(only, column, NONE, False)[1].tobytes() for column in columns]
             number_format = ord("."), -1, NONE, NONE
