@@ -19,6 +19,7 @@ SLICES = sliced({"user": [{"email": "secret"}], "age": ["secret"]}, slices=["use
 def result_about(*steps):
     path, slice_ = FeaturePath(steps), f"{'.'.join(steps)}_secret"
     told = {"values": ["secret"], "change": ["add secret"], "ids": ["secret"], "slice": slice_}
+    told["difference"] = "The share of secret is 9%."
     sizes = {"score": 1, "threshold": 0, "chance": 0, "baseline_size": 1, "current_size": 1}
     moves = [Move("secret", 0, 1)]
     return ValidationResult(
