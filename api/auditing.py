@@ -1,5 +1,6 @@
 """The audit, in memory."""
 
+import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -13,12 +14,14 @@ from ..audits.roles import SERVING, TEST, TRAIN
 from ..coders.blocks import Block
 from ..coders.reading import Data, blocks_of, patterns_in
 from ..core.errors import OptionError
+from ..core.files import PathName
 from ..core.options import AuditOptions, ReadOptions, Rule, StatsOptions
 from ..jobs.job import Job
 from ..jobs.keys import Key
 from ..jobs.stages import Addressed, run_in_threads
 from ..profiling.profile import Profile
 from ..results.data import results_folder
+from ..schemas.files import load_schema
 
 
 def audit(
@@ -31,7 +34,7 @@ def audit(
     ignore: str | Sequence[str] | None = None,
     float_tolerance: float = AuditOptions.float_tolerance,
     sample_seed: int = 0,
-    schema: schema_pb2.Schema | None = None,
+    schema: schema_pb2.Schema | PathName | None = None,
     rules: Sequence[Rule] = (),
     read_options: ReadOptions | None = None,
 ) -> AuditResult:
@@ -46,7 +49,7 @@ def audit(
         ignore: Features that no model will be given.
         float_tolerance: How far a float may differ at serving: by this share, or below 1 by this.
         sample_seed: Which sample the features are ranked on, if the data is large.
-        schema: Gives the features their types. The training data is checked against it too.
+        schema: A schema, or its path. It types the features, and the training data is checked too.
         rules: Severities and tolerances for the findings.
         read_options: For those of the data sets that are files.
 
@@ -60,6 +63,8 @@ def audit(
     sides = {side: data for side, data in given.items() if data is not None}
     if any(isinstance(data, Profile) or results_folder(data) for data in sides.values()):
         raise OptionError("an audit compares records, which a profile does not hold: give the data")
+    if isinstance(schema, str | os.PathLike):
+        schema = load_schema(schema)
     auditor = Auditor(options, list(sides), StatsOptions(schema=schema), rules)
     has_files = any(map(patterns_in, sides.values()))
     blocks, previews = {}, {}

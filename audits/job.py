@@ -22,8 +22,8 @@ from ..summaries.summarizing import summarize
 from .content import Content
 from .findings import result_of
 from .findings.evidence import Evidence, Side
-from .inspection import Inspection, Inspector
-from .joining import AuditJoin, Joined
+from .joining import AuditJoin, JoinResult
+from .observations import Observations, Observer
 from .result import AuditResult
 from .roles import SERVING, TEST, TRAIN
 
@@ -70,16 +70,16 @@ class Auditor:
     ) -> Job:
         """`content` is needed if there is test data. A worker calls `then` at the end."""
         collectors: dict[str, Callable[[], Collector]] = {
-            "inspection": partial(Inspector, self.options),
+            "observations": partial(Observer, self.options),
             "join": partial(AuditJoin, self.options, content, SERVING in self.sides, staging),
         }
         conclude = partial(self._conclude, then)
-        return Job(sources, Profiler(self.profiling), _as_it_is, conclude, collectors, staging)
+        return Job(sources, Profiler(self.profiling), _unchanged, conclude, collectors, staging)
 
     def _conclude(self, then: Callable[[Audited], Any], found: dict[Key, DataSet]) -> Any:
         empty = DataSet(Key(), Profiler(self.profiling).new_state(), {})
         data = {side: found.get(Key(side), empty) for side in self.sides}
-        joined = Joined()
+        joined = JoinResult()
         for partition in data[TRAIN].collected.get("join", ()):
             for portion in partition:
                 joined.merge(portion)
@@ -88,9 +88,9 @@ class Auditor:
         return then(Audited(result_of(evidence, self._checklist()), evidence, data[TRAIN].state))
 
     def _side(self, name: str, data: DataSet) -> Side:
-        [inspection] = data.collected.get("inspection") or [Inspection(self.options, name)]
-        return Side(name, summarize(data.state, self.profiling), inspection)
+        [observations] = data.collected.get("observations") or [Observations(self.options, name)]
+        return Side(name, summarize(data.state, self.profiling), observations)
 
 
-def _as_it_is(data: DataSet) -> DataSet:
+def _unchanged(data: DataSet) -> DataSet:
     return data

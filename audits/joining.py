@@ -15,9 +15,9 @@ from ..joins.index import Index
 from ..joins.records import HashedRecords
 from ..joins.routing import Portion
 from ..profiling.checked import CheckedBlock
+from .at_fault import RecordsAtFault
 from .content import Content
-from .culprits import Culprits
-from .roles import SERVING, TEST, TRAIN, Roles, portable
+from .roles import SERVING, TEST, TRAIN, Roles, compact
 from .skew import FeatureSkew, skew_of
 
 # What records are hashed by. A join's tag is one of these and a side.
@@ -25,19 +25,19 @@ _RECORD, _ID, _FEATURES, _CONTENT = "record", "id", "features", "content"
 
 
 @dataclass
-class Joined:
+class JoinResult:
     """What the join found. A record is compared with the first training record of its hash."""
 
-    duplicates: Culprits = field(default_factory=Culprits)
-    repeated_ids: Culprits = field(default_factory=Culprits)
-    conflicting_labels: Culprits = field(default_factory=Culprits)
-    shared_ids: Culprits = field(default_factory=Culprits)
-    shared_records: Culprits = field(default_factory=Culprits)
+    duplicates: RecordsAtFault = field(default_factory=RecordsAtFault)
+    repeated_ids: RecordsAtFault = field(default_factory=RecordsAtFault)
+    conflicting_labels: RecordsAtFault = field(default_factory=RecordsAtFault)
+    shared_ids: RecordsAtFault = field(default_factory=RecordsAtFault)
+    shared_records: RecordsAtFault = field(default_factory=RecordsAtFault)
     repeated_content: int = 0  # In training, which tells how much overlap chance would give.
     matched: int = 0
     skew: dict[FeaturePath, FeatureSkew] = field(default_factory=lambda: defaultdict(FeatureSkew))
 
-    def merge(self, other: "Joined") -> None:
+    def merge(self, other: "JoinResult") -> None:
         self.duplicates.merge(other.duplicates)
         self.repeated_ids.merge(other.repeated_ids)
         self.conflicting_labels.merge(other.conflicting_labels)
@@ -70,7 +70,7 @@ class AuditJoin(Join):
             # Values travel only for skew, whose tolerance and examples no hash could give.
             is_paired = self._has_serving and side != TEST
             carried = [*columns.id, *columns.label, *columns.features] if is_paired else columns.id
-            yield (_ID, side), HashedRecords.by_key(block, columns.id, map(portable, carried))
+            yield (_ID, side), HashedRecords.by_key(block, columns.id, map(compact, carried))
         if side == SERVING:
             return
         ids, labels, features = (full_hashes(part, block.rows) for part in columns)
@@ -82,46 +82,46 @@ class AuditJoin(Join):
         if side == TRAIN:
             yield (_RECORD, side), HashedRecords(ids + labels + features, block.origins, [])
         if side == TRAIN and self._options.label:
-            records = HashedRecords(features, block.origins, [*map(portable, columns.label)])
+            records = HashedRecords(features, block.origins, [*map(compact, columns.label)])
             yield (_FEATURES, side), records.take(np.flatnonzero(labels[:, 0] != 0))
 
-    def compare(self, portion: Portion) -> Joined:
-        found = Joined()
+    def compare(self, portion: Portion) -> JoinResult:
+        found = JoinResult()
         self._index(portion, _RECORD, found.duplicates)
         self._compare_labels(portion, found)
         self._compare_content(portion, found)
         self._compare_ids(portion, found)
         return found
 
-    def _index(self, portion: Portion, hashed_by: str, repeats: Culprits) -> Index:
+    def _index(self, portion: Portion, hashed_by: str, repeats: RecordsAtFault) -> Index:
         """Of the training records. Those that repeat an earlier one are added to `repeats`."""
         index = Index()
         for batch in portion.batches((hashed_by, TRAIN)):
             found = index.add(batch)
-            repeats.merge(self._culprits(found, np.arange(len(found))))
+            repeats.merge(self._at_fault(found, np.arange(len(found))))
         return index
 
-    def _culprits(self, records: HashedRecords, rows: np.ndarray) -> Culprits:
-        return Culprits.of(records, rows, self._roles.id_parts(records.columns))
+    def _at_fault(self, records: HashedRecords, rows: np.ndarray) -> RecordsAtFault:
+        return RecordsAtFault.of(records, rows, self._roles.id_parts(records.columns))
 
-    def _compare_labels(self, portion: Portion, found: Joined) -> None:
-        index = self._index(portion, _FEATURES, repeats := Culprits())
+    def _compare_labels(self, portion: Portion, found: JoinResult) -> None:
+        index = self._index(portion, _FEATURES, repeats := RecordsAtFault())
         first_labels = short_hashes(index.records.columns, len(index.records))
         for batch in portion.batches((_FEATURES, TRAIN)) if repeats else ():
             rows, indexed_rows = index.look_up(batch)
             differ = short_hashes(batch.columns, len(batch))[rows] != first_labels[indexed_rows]
-            found.conflicting_labels.merge(self._culprits(batch, rows[differ]))
+            found.conflicting_labels.merge(self._at_fault(batch, rows[differ]))
 
-    def _compare_content(self, portion: Portion, found: Joined) -> None:
-        index = self._index(portion, _CONTENT, repeats := Culprits())
+    def _compare_content(self, portion: Portion, found: JoinResult) -> None:
+        index = self._index(portion, _CONTENT, repeats := RecordsAtFault())
         found.repeated_content = len(repeats)
         for batch in portion.batches((_CONTENT, TEST)):
-            found.shared_records.merge(self._culprits(batch, index.look_up(batch).rows))
+            found.shared_records.merge(self._at_fault(batch, index.look_up(batch).rows))
 
-    def _compare_ids(self, portion: Portion, found: Joined) -> None:
+    def _compare_ids(self, portion: Portion, found: JoinResult) -> None:
         index = self._index(portion, _ID, found.repeated_ids)
         for batch in portion.batches((_ID, TEST)):
-            found.shared_ids.merge(self._culprits(batch, index.look_up(batch).rows))
+            found.shared_ids.merge(self._at_fault(batch, index.look_up(batch).rows))
         for batch in portion.batches((_ID, SERVING)):
             pairs, tolerance = index.look_up(batch), self._options.float_tolerance
             found.matched += len(pairs.rows)

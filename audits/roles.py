@@ -84,7 +84,7 @@ def name_of(path: FeaturePath) -> str:
     return ".".join(path)
 
 
-def portable(column: Column) -> Column:
+def compact(column: Column) -> Column:
     """The column as it is kept or sent: times as numbers, and long strings cut, with their hash."""
     if column.typed_values is not None and not column.typed_values.null_count:
         column = as_numbers(column)

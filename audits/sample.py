@@ -9,7 +9,7 @@ from ..coders.hashing import Hashes, short_hashes
 from ..coders.sampling import draws_for
 from ..joins.records import HashedRecords
 from ..kernels.matching import first_equal
-from .roles import Roles, portable
+from .roles import Roles, compact
 
 MOST_CLASSES = 20
 
@@ -46,7 +46,7 @@ class Sample:
         self.is_whole &= len(rows) == len(records)
         new, copies = self._count_copies(records.hashes.take(rows, 0))
         records = records.take(rows[new])
-        records.columns = list(map(portable, records.columns))
+        records.columns = list(map(compact, records.columns))
         self._include([(records, copies)])
 
     def _count_copies(self, hashes: Hashes) -> tuple[Indices, Indices]:

@@ -12,7 +12,7 @@ from ..core.kinds import NUMERIC, Kind
 from ..core.paths import FeaturePath
 from ..joins.index import Matches
 from ..joins.records import HashedRecords
-from .culprits import Culprits, shown_values
+from .at_fault import RecordsAtFault, shown_values
 from .roles import Roles
 
 
@@ -20,12 +20,12 @@ from .roles import Roles
 class FeatureSkew:
     """The serving records in which a feature differs from training."""
 
-    culprits: Culprits = field(default_factory=Culprits)
+    at_fault: RecordsAtFault = field(default_factory=RecordsAtFault)
     only_in_training: int = 0
     only_at_serving: int = 0
 
     def merge(self, other: "FeatureSkew") -> None:
-        self.culprits.merge(other.culprits)
+        self.at_fault.merge(other.at_fault)
         self.only_in_training += other.only_in_training
         self.only_at_serving += other.only_at_serving
 
@@ -57,9 +57,9 @@ def skew_of(
             shown_values(trained, pairs.indexed_rows[first]),
             shown_values(served, pairs.rows[first]),
         )
-        culprits = Culprits.of(serving, pairs.rows[differ], ids, list(values))
+        at_fault = RecordsAtFault.of(serving, pairs.rows[differ], ids, list(values))
         lacking = (int(np.count_nonzero(side[differ] == 0)) for side in (after, before))
-        yield path, FeatureSkew(culprits, *lacking)
+        yield path, FeatureSkew(at_fault, *lacking)
 
 
 def _are_close(left: list[Column], right: list[Column], rows: int, tolerance: float) -> np.ndarray:

@@ -61,7 +61,7 @@ def _figures(evidence: Evidence) -> Audit:
     if serving := evidence.serving:
         audit.serving_records, audit.matched = serving.summary.records, joined.matched
         audit.skew = [
-            Skew(name_of(path), len(skew.culprits), skew.only_in_training, skew.only_at_serving)
+            Skew(name_of(path), len(skew.at_fault), skew.only_in_training, skew.only_at_serving)
             for path, skew in skewed_features(evidence, serving).items()
         ]
     return audit

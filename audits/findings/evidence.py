@@ -16,9 +16,9 @@ from ...core.options import AuditOptions
 from ...core.paths import ROOT, FeaturePath
 from ...summaries.feature import FeatureSummary
 from ...summaries.summary import Summary
-from ..culprits import Culprits
-from ..inspection import Inspection
-from ..joining import Joined
+from ..at_fault import RecordsAtFault
+from ..joining import JoinResult
+from ..observations import Observations
 from ..roles import Role, Roles
 
 
@@ -28,7 +28,7 @@ class Side:
 
     name: str
     summary: Summary
-    inspection: Inspection
+    observations: Observations
 
     @cached_property
     def partition_columns(self) -> set[FeaturePath]:
@@ -39,20 +39,20 @@ class Side:
         feature = self.summary.features.get(path)
         return feature is not None and feature.value_count > 0
 
-    def finding(self, culprits: Culprits, **fields: Any) -> Finding:
+    def finding(self, at_fault: RecordsAtFault, **fields: Any) -> Finding:
         """One that blames records of this data set."""
         return Finding.saying(
-            records=len(culprits),
+            records=len(at_fault),
             out_of=self.summary.records,
-            ids=list(dict.fromkeys(each.id for each in culprits.examples if each.id)),
-            values=list(dict.fromkeys(each.values for each in culprits.examples if each.values)),
-            **whereabouts(culprits.violations),
+            ids=list(dict.fromkeys(each.id for each in at_fault.examples if each.id)),
+            values=list(dict.fromkeys(each.values for each in at_fault.examples if each.values)),
+            **whereabouts(at_fault.violations),
             **fields,
         )
 
     def locations_of(self, path: FeaturePath, values: list[Any]) -> list[Location]:
         """Of some records that have these values, as far as the sample holds any."""
-        sample, _ = self.inspection.sample.trimmed()
+        sample, _ = self.observations.sample.trimmed()
         is_found = np.zeros(len(sample), bool)
         for column in sample.as_block().columns_at(path):
             if isinstance(column.values, Strings) != isinstance(values[0], bytes):
@@ -63,13 +63,13 @@ class Side:
             else:
                 places = np.isin(column.values, values)
             is_found[column.rows_of_values(np.flatnonzero(places))] = True
-        return Culprits.of(sample, np.flatnonzero(is_found)).violations.locations
+        return RecordsAtFault.of(sample, np.flatnonzero(is_found)).violations.locations
 
 
 @dataclass
 class Evidence:
     options: AuditOptions
-    joined: Joined
+    joined: JoinResult
     train: Side
     test: Side | None = None
     serving: Side | None = None

@@ -8,7 +8,7 @@ from ...checks.findings import Finding
 from ...core.paths import FeaturePath
 from ...core.wording import as_text, percent, show
 from ...summaries.feature import FeatureSummary
-from ..inspection import Signature
+from ..observations import Signature
 from ..roles import name_of
 from .evidence import Evidence, Side, records_among
 
@@ -22,7 +22,7 @@ def feature_findings(evidence: Evidence, scores: dict[str, float]) -> Iterator[F
     first_with_checksum: dict[int, FeaturePath] = {}
     for feature in evidence.features("feature"):
         path = feature.path
-        signature = train.inspection.signatures.get(path, Signature())
+        signature = train.observations.signatures.get(path, Signature())
         if path in train.partition_columns or records < 2:
             continue
         if signature.has_one_value and signature.records == records:

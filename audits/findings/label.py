@@ -20,7 +20,7 @@ _RARE_CLASS = 0.01
 
 
 def label_of(evidence: Evidence, name: str) -> Label:
-    label, sample = Label(name=name), evidence.train.inspection.sample
+    label, sample = Label(name=name), evidence.train.observations.sample
     for feature in evidence.features("label")[:1]:
         _describe_balance(label, feature)
     if scores := scores_of(*sample.trimmed(), evidence.roles):
@@ -49,16 +49,16 @@ def _describe_balance(label: Label, feature: FeatureSummary) -> None:
 def label_findings(evidence: Evidence, label: Label) -> Iterator[Finding | NotRun]:
     train, path = evidence.train, evidence.path_of("label")
     yield from _leaks(evidence, label)
-    if train.inspection.without_label:
+    if train.observations.without_label:
         yield train.finding(
-            train.inspection.without_label,
+            train.observations.without_label,
             path=path,
             kind="LABEL_MISSING",
             severity="warning",
             expected="a label in every training record",
             seen="the label is missing",
         )
-    if path in train.inspection.signatures and train.inspection.signatures[path].has_one_value:
+    if path in train.observations.signatures and train.observations.signatures[path].has_one_value:
         yield Finding.saying(
             path=path,
             kind="LABEL_CONSTANT",

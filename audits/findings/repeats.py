@@ -39,9 +39,9 @@ def repeat_findings(evidence: Evidence) -> Iterator[Finding]:
             advice="No model can be right about both. A label is wrong, or a feature is missing.",
         )
     for side in evidence.sides:
-        if side.inspection.without_id:
+        if side.observations.without_id:
             yield side.finding(
-                side.inspection.without_id,
+                side.observations.without_id,
                 path=evidence.path_of("id"),
                 kind="ID_MISSING",
                 severity="warning",

@@ -17,7 +17,7 @@ def skewed_features(evidence: Evidence, serving: Side) -> dict[FeaturePath, Feat
         for path, skew in evidence.joined.skew.items()
         if path in evidence.train.summary.features and path not in from_folders
     ]
-    return dict(sorted(skewed, key=lambda pair: (-len(pair[1].culprits), pair[0])))
+    return dict(sorted(skewed, key=lambda pair: (-len(pair[1].at_fault), pair[0])))
 
 
 def serving_findings(evidence: Evidence, serving: Side) -> Iterator[Finding | NotRun | Unwatched]:
@@ -30,7 +30,7 @@ def serving_findings(evidence: Evidence, serving: Side) -> Iterator[Finding | No
             yield Unwatched(feature.path, "only the serving data has it")
     for path, skew in skewed_features(evidence, serving).items():
         finding = serving.finding(
-            skew.culprits,
+            skew.at_fault,
             path=path,
             kind="SERVING_SKEW",
             severity="error",
@@ -45,8 +45,8 @@ def serving_findings(evidence: Evidence, serving: Side) -> Iterator[Finding | No
 
 
 def _how_it_differs(skew: FeatureSkew) -> str:
-    if skew.only_in_training == len(skew.culprits):
+    if skew.only_in_training == len(skew.at_fault):
         return "serving lacks the value that training has"
-    if skew.only_at_serving == len(skew.culprits):
+    if skew.only_at_serving == len(skew.at_fault):
         return "serving has a value where training has none"
     return "serving has another value than training"

@@ -13,7 +13,7 @@ from ...core.paths import FeaturePath
 from ...joins.records import HashedRecords
 from ..roles import Roles
 from ..sample import MOST_CLASSES
-from .predicting import Grouping, Target
+from .scoring import Grouping, Target
 
 FEWEST_RECORDS = 20  # With fewer, some feature would predict the label by chance.
 FEWEST_OF_A_CLASS = 5

@@ -81,3 +81,9 @@ def test_a_data_set_with_no_records_fails(train, nothing):
 def test_options_that_cannot_work_are_refused(train, options, message):
     with pytest.raises(bg.OptionError, match=message):
         bg.audit(train, **options)
+
+
+def test_the_schema_may_be_a_path(tmp_path):
+    (tmp_path / "schema.pbtxt").write_text("feature {name: 'n' type: INT int_domain {max: 1}}")
+    found = bg.audit(pd.DataFrame({"n": [1, 2]}), schema=tmp_path / "schema.pbtxt")
+    assert kinds(found)["n", "INT_TYPE_BIG_INT"].records == 1

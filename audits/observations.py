@@ -16,7 +16,7 @@ from ..jobs.job import Collected, Collector
 from ..jobs.keys import Key
 from ..joins.records import HashedRecords
 from ..profiling.checked import CheckedBlock
-from .culprits import Culprits
+from .at_fault import RecordsAtFault
 from .roles import SERVING, TRAIN, Roles
 from .sample import Sample
 
@@ -51,14 +51,14 @@ class Signature:
         self.checksum = (self.checksum + other.checksum) % 2**64
 
 
-class Inspection:
+class Observations:
     """Serving records are not sampled, and only training records have signatures."""
 
     def __init__(self, options: AuditOptions, side: str) -> None:
         self._options, self._roles, self._side = options, Roles(options), side
         self.sample = Sample(self._roles, options.sample_seed)
         self.signatures: dict[FeaturePath, Signature] = defaultdict(Signature)
-        self.without_id, self.without_label = Culprits(), Culprits()
+        self.without_id, self.without_label = RecordsAtFault(), RecordsAtFault()
 
     def add(self, block: Block) -> None:
         ids, label, features = self._roles.split(block.columns)
@@ -78,7 +78,7 @@ class Inspection:
             if self._roles.of(path) in ("feature", "label"):
                 self.signatures[path].merge(Signature.of(columns, odd_hashes))
 
-    def absorb(self, other: "Inspection") -> "Inspection":
+    def absorb(self, other: "Observations") -> "Observations":
         self.sample.merge(other.sample)
         self.without_id.merge(other.without_id)
         self.without_label.merge(other.without_label)
@@ -87,27 +87,27 @@ class Inspection:
         return self
 
 
-def _lacking(block: Block, hashes: Hashes) -> Culprits:
-    return Culprits.of(HashedRecords(hashes, block.origins, []), np.flatnonzero(hashes == 0))
+def _lacking(block: Block, hashes: Hashes) -> RecordsAtFault:
+    return RecordsAtFault.of(HashedRecords(hashes, block.origins, []), np.flatnonzero(hashes == 0))
 
 
-class Inspector(Collector):
-    """Gives each data set its Inspection."""
+class Observer(Collector):
+    """Gives each data set its Observations."""
 
     def __init__(self, options: AuditOptions) -> None:
         self._options = options
-        self._inspections: dict[Key, Inspection] = {}
+        self._observations: dict[Key, Observations] = {}
 
     def add(self, key: Key, checked: CheckedBlock) -> Iterable[Collected]:
-        if key not in self._inspections:
-            self._inspections[key] = Inspection(self._options, key.side)
-        self._inspections[key].add(checked.block)
+        if key not in self._observations:
+            self._observations[key] = Observations(self._options, key.side)
+        self._observations[key].add(checked.block)
         return ()
 
     def close(self) -> Iterable[Collected]:
-        for key, inspection in self._inspections.items():
-            inspection.sample.trimmed()
-            yield key, 0, inspection
+        for key, observations in self._observations.items():
+            observations.sample.trimmed()
+            yield key, 0, observations
 
-    def merge(self, values: Iterable[Inspection]) -> Inspection:
-        return reduce(Inspection.absorb, values)
+    def merge(self, values: Iterable[Observations]) -> Observations:
+        return reduce(Observations.absorb, values)

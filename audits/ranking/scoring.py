@@ -110,15 +110,15 @@ class Target:
         along = 2 * (own * sizes)
         starts = np.flatnonzero(np.diff(rows, prepend=-1) != 0)
         gains = []
-        for doubt in self._doubts:
-            shrink = 1 / (mass + doubt)
+        for prior_weight in self._prior_weights:
+            shrink = 1 / (mass + prior_weight)
             lengths = square * shrink**2
             each = masses * (along * shrink - lengths)
             gains.append(each[_largest_in_runs(lengths, starts)].sum())
         return float(max(gains))
 
     @cached_property
-    def _doubts(self) -> tuple[float, float]:
+    def _prior_weights(self) -> tuple[float, float]:
         """Weights of the overall mean in a prediction: for a clean feature, and for a noisy one."""
         return 0.25 * self.weights.min(), 8 * self.weights.max()
 

@@ -22,7 +22,7 @@ class Example(NamedTuple):
 
 
 @dataclass
-class Culprits:
+class RecordsAtFault:
     violations: Violations = field(default_factory=Violations)
     examples: list[Example] = field(default_factory=list)  # Those with the first locations.
 
@@ -45,7 +45,7 @@ class Culprits:
     def __len__(self) -> int:
         return self.violations.at_fault
 
-    def merge(self, other: "Culprits") -> None:
+    def merge(self, other: "RecordsAtFault") -> None:
         self.violations.merge(other.violations)
         self.examples = sorted([*self.examples, *other.examples])[:MOST_EXAMPLES]
 
