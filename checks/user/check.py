@@ -178,6 +178,8 @@ class UserCheck(Constraint):
         failed = violations.at_fault
         if Answer.ERROR not in self.fails_on:
             failed += tallies.get(ERROR, 0) + tallies.get(SEVERAL, 0)
+        if Answer.NULL in self.fails_on:
+            failed -= tallies.get(NULL, 0)
         return CheckResult(
             name=self.check_name,
             path=self.path,

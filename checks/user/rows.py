@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, ClassVar, Self
 
-import numpy as np
 from msgspec import structs
 
 from ...accumulators.violations import Violations
@@ -152,17 +151,13 @@ class ShareAtMost(_Share):
 
 
 class ShareAtLeast(_Share):
-    fault = "the condition is not true"
+    # A record that gives NULL does not add to the share, and so counts against it.
+    fails_on, fault = (Answer.FALSE, Answer.NULL), "the condition is not true"
     stored_as = "ShareAtLeast({selection})"
 
     @property
     def demand(self) -> str:
         return f"{self.condition.written} in at least {percent(self.bound)} of records"
-
-    def answers(self, block: Block) -> Answers:
-        """A record that gives NULL does not add to the share, and so counts against it."""
-        answers = super().answers(block)
-        return np.where(answers == Answer.NULL, np.int8(Answer.FALSE), answers)
 
     def share(self, violations: Violations) -> float:
         unanswered = violations.tallies.get(ERROR, 0) + violations.tallies.get(SEVERAL, 0)

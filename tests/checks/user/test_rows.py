@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from beamgauge import OptionError, Rule, StatsOptions, compute_profile, validate
+from beamgauge import OptionError, RecordValidator, Rule, StatsOptions, compute_profile, validate
 from beamgauge.coders.decoding import decode_block
 from beamgauge.coders.records import Records
 from beamgauge.profiling.profile import Profile
@@ -150,6 +151,12 @@ def test_a_share_is_of_all_the_records_and_locates_those_against_it(bounds, seen
     assert len(result.checks) == 1 and not len(result.failing_rows())
 
 
+@pytest.mark.parametrize("bound", ["min", "max"])
+def test_a_share_counts_the_records_that_give_null(bound):
+    result = checked({"n": [1, 0, None, None]}, {"share": "n > 0", bound: 0.5})
+    assert (tally(result), result.checks[0].value) == ({"passed": 1, "failed": 1, "null": 2}, 0.25)
+
+
 def test_an_error_in_a_share_blames_its_record():
     result = checked({"x": ["1", "one"]}, {"share": "x::int > 5", "max": 0.5})
     assert (rows_at_fault(result), len(result.failing_rows())) == ([1], 1)
@@ -217,3 +224,10 @@ def test_duckdb_is_imported_only_for_sql():
         "assert 'duckdb' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_threads_that_share_a_validator_get_their_own_answers():
+    validator = RecordValidator(checks=[{"row": "n % 3 > 0"}])
+    with ThreadPoolExecutor(4) as pool:
+        reasons = pool.map(validator.validate, [{"n": n} for n in range(60)])
+    assert [n for n, why in enumerate(reasons) if why] == list(range(0, 60, 3))
