@@ -33,6 +33,7 @@ sanitized: $(SANITIZED)/built
 
 test-sanitized: sanitized
 	$(RUN_SANITIZED) -m pytest -q tests/kernels tests/coders/test_examples.py \
+		tests/coders/test_hashing.py tests/joins/test_join.py \
 		tests/coders/formats tests/coders/tensors tests/accumulators tests/profiling
 	$(MAKE) fuzz FUZZ_FLAGS=-runs=0  # Only the seeds, so that the outcome is the same each time.
 

@@ -40,7 +40,8 @@ class Parquet(Table):
 
     def cut(self, file: File, pieces: int) -> list[Piece]:
         firsts = self._first_rows(file)
-        starts = firsts.searchsorted(np.arange(1, pieces) * firsts[-1] / pieces)
+        middles = (firsts[:-1] + firsts[1:]) / 2  # A group goes to the piece that has its middle.
+        starts = middles.searchsorted(np.arange(1, pieces) * firsts[-1] / pieces)
         bounds = sorted({0, *starts[starts < len(firsts) - 1].tolist()})
         return [
             Piece(file, a, b, int(firsts[a])) for a, b in pairwise([*bounds, None]) if a is not None

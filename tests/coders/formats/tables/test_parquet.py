@@ -35,6 +35,12 @@ def test_pieces_are_row_groups_and_hold_each_row_once(saved, pieces):
     assert [found for block in blocks for found in block.files] == [file]
 
 
+def test_a_file_is_cut_at_the_row_group_nearest_its_middle(saved):
+    [file] = files.find([saved(parquet(n=range(21)))])
+    cut = choose_format([file], ReadOptions(), Selection()).cut(file, 2)
+    assert [piece.first_row for piece in cut] == [0, 10]
+
+
 def test_a_compressed_file_is_read(saved):
     assert contents(read(saved(gzip.compress(parquet(n=range(100)))))) == COUNTING
 
