@@ -52,7 +52,9 @@ def frames(folder, name):
     confusion = tfdv.get_confusion_count_dataframes(load("confusion_pairs", "ConfusionCount"))
     tfdv.get_skew_result_dataframe(load("skew_results", "FeatureSkew")).to_csv(folder / f"{name}.0")
     tfdv.get_match_stats_dataframe(*load("match_stats", "MatchStats")).to_csv(folder / f"{name}.1")
-    confusion["country"].to_csv(folder / f"{name}.2")
+    # TFDV sorts by the first two, and leaves rows that tie in the order that the runner gave.
+    order = ["Base value", "Pair count", "Test value"]
+    confusion["country"].sort_values(order, ignore_index=True).to_csv(folder / f"{name}.2")
 
 
 folder = Path(sys.argv[1])
