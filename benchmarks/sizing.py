@@ -22,7 +22,7 @@ from beamgauge.jobs import job
 from beamgauge.jobs.planning import Assignment
 from beamgauge.pipelines import cli
 
-REPEATS = int(os.environ.get("REPEATS", 3))
+REPEATS = int(os.environ.get("REPEATS", 2))
 TASKS = int(os.environ.get("TASKS", 10_000))
 
 
@@ -86,11 +86,21 @@ def size_of(folder: Path) -> int:
     return sum(shard.stat().st_size for shard in folder.iterdir())
 
 
-def a_file_for_each_task(data: Path, folder: Path) -> Path:
+def many_tasks(cluster: Cluster, data: Path, folder: Path) -> dict[str, str]:
+    """Small files, as they are planned and then with a task for each."""
     records = list(islice(read_records(data), 10))
     for number in range(TASKS):
         write_records(folder / f"part-{number}", records)
-    return folder
+    runs = [cluster.profile(folder, 1)]
+    cluster.control.run(set_task_size, size_of(folder) / TASKS)
+    runs.append(cluster.profile(folder, 1))
+    rows = {}
+    for run in runs:
+        title = f"{TASKS:,} small files in {run['tasks']:,} tasks"
+        rows[f"{title}: seconds"] = f"{run['seconds']:.1f}"
+        rows[f"{title}: workers' CPU seconds"] = f"{run['cpu']:.1f}"
+        rows[f"{title}: MB shuffled"] = f"{run['shuffled'] / 1e6:.2f}"
+    return rows
 
 
 def measure(data: Path, scratch: Path) -> dict[str, str]:
@@ -102,10 +112,8 @@ def measure(data: Path, scratch: Path) -> dict[str, str]:
         cluster.profile(data, 1)
         small, small_peak = cluster.profile(data), cluster.peak_megabytes()
         both, large_peak = cluster.profile(large), cluster.peak_megabytes()
-        many = a_file_for_each_task(data, scratch / "many")
-        in_two = cluster.profile(many, 1)
-        cluster.control.run(set_task_size, size_of(many) / TASKS)
-        in_many = cluster.profile(many, 1)
+        # What a task itself costs shows best where the records cost least.
+        tasks = many_tasks(cluster, data, scratch / "many") if data.name == "taxi" else {}
     gigabytes_more = (size_of(large) - size_of(data)) / 1e9
     return {
         "MB read": f"{size_of(data) / 1e6:,.0f}",
@@ -117,8 +125,7 @@ def measure(data: Path, scratch: Path) -> dict[str, str]:
         "A worker's peak MB at ten times": f"{large_peak:.0f}",
         "MB shuffled": f"{small['shuffled'] / 1e6:.1f}",
         "MB shuffled at ten times": f"{both['shuffled'] / 1e6:.1f}",
-        f"Seconds for {TASKS:,} small files in {in_two['tasks']} tasks": f"{in_two['seconds']:.1f}",
-        f"The same in {in_many['tasks']:,} tasks": f"{in_many['seconds']:.1f}",
+        **tasks,
     }
 
 

@@ -33,7 +33,7 @@ class WriteResults(Writer):
         rules: Severities and tolerances for the findings.
         hide_values: The features whose values the report leaves out; all of them if it is empty.
 
-    Examples:
+    Example:
         >>> with beam.Pipeline("FnApiRunner") as pipeline:
         ...     profile = pipeline | beam.Create(records) | beamgauge.ComputeProfile(schema=schema)
         ...     _ = profile | beamgauge.WriteResults("results", schema)

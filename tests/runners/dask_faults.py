@@ -7,6 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import beamgauge
+from beamgauge.jobs import job
+from beamgauge.jobs.aggregating import PartialStates
+from beamgauge.jobs.joining import Join
 from beamgauge.profiling.profiler import Profiler
 from beamgauge.results import publishing
 from beamgauge.results.quarantine import Quarantine
@@ -31,8 +34,10 @@ def interrupt_after(owner, method, step):
     setattr(owner, method, interrupted)
 
 
-interrupt_after(Quarantine, "write", "read")
-interrupt_after(Profiler, "settle", "merge")
+interrupt_after(PartialStates, "add", "read")
+interrupt_after(Quarantine, "write", "quarantine")
+interrupt_after(job, "merged", "merge")
+interrupt_after(Join, "merge", "join")
 interrupt_after(Profiler, "verify", "verify")
 interrupt_after(publishing.staging, "new_draft", "publish")
 interrupt_after(Results, "publish", "the-end")

@@ -1,11 +1,13 @@
 """A Dask scheduler and three workers, each on a host of its own."""
 
 import itertools
+import json
 import signal
 from pathlib import Path
 
 import apache_beam as beam
 import distributed
+import pandas as pd
 import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.dask.dask_runner import DaskRunner
@@ -16,6 +18,8 @@ from runners.processes import BIN, wait_for
 
 import beamgauge as bg
 from beamgauge.core.progress import PROGRESS
+from beamgauge.results.folder import ResultsFolder
+from support.checks import CHECKS, by_pandas, counts_of, trips
 from support.histories import orders, write_day
 
 FAULTS = Path(__file__).with_name("dask_faults.py")
@@ -82,15 +86,6 @@ class TestCommands(SameAsLocal):
         monitor = start(BIN / "python", "-m", "beamgauge.pipelines.monitor", *inputs, *flags)
         assert "needs more of Beam than DaskRunner has" in monitor.exits(2)
 
-    def test_a_dataspec(self, flags, cli, demo, tmp_path):
-        def dataspec(name, *flags):
-            job = "dataspec", demo / "data/train", "--label=country", "-o", tmp_path / name
-            assert cli(*job, *flags).status == 0
-            columns = bg.DataSpecification.FromString((tmp_path / name).read_bytes()).columns
-            return [(c.name, c.type, c.count_nas, c.categorical) for c in columns]
-
-        assert dataspec("remote.pb", *flags) == dataspec("local.pb")
-
     def test_text_whose_types_the_workers_settle_together(self, flags, cli, tmp_path):
         (data := tmp_path / "data").mkdir()
         for part in range(300):
@@ -102,18 +97,80 @@ class TestCommands(SameAsLocal):
         assert exact_facts(tmp_path / "remote") == exact_facts(tmp_path / "local")
 
 
-def test_a_history_is_learnt_and_judged_by_while_a_worker_dies(cluster, flags, cli, tmp_path):
-    days = [write_day(tmp_path / "data", number) for number in range(40)]
-    halved = write_day(tmp_path / "new", 40, orders(40, count=100))
+@pytest.fixture
+def losing_a_worker(cluster, flags, cli):
+    """Runs a command on the cluster, where one worker dies at a step."""
 
-    def metrics(history, *flags):
-        assert cli("learn", *days, "--history", tmp_path / history, *flags).status == 0
-        assert cli("validate", halved, "--history", tmp_path / history, *flags).status == 1
-        return bg.History(tmp_path / history).metrics()
+    def run(step, *arguments):
+        cluster.mend()
+        (cluster.orders / f"die-in-{step}").touch()
+        outcome = cli(*arguments, *flags)
+        assert len(cluster.living()) == 2, outcome.err
+        return outcome
 
-    (cluster.orders / "die-in-verify").touch()
-    assert metrics("remote", *flags).equals(metrics("local"))
-    assert len(cluster.living()) == 2
+    return run
+
+
+def write_parts(frame, folder):
+    folder.mkdir()
+    for part in range(6):
+        frame[part::6].to_parquet(folder / f"{part}.parquet", index=False)
+    return folder
+
+
+@pytest.mark.parametrize("step", ["read", "quarantine", "merge", "publish", "the-end"])
+def test_a_killed_worker_changes_nothing(step, losing_a_worker, cli, demo, large_file, tmp_path):
+    job = quarantine(demo, large_file)
+    assert losing_a_worker(step, *job, "-o", tmp_path / "remote").status == 1
+    cli(*job, "-o", tmp_path / "local")
+    assert exact_facts(tmp_path / "remote") == exact_facts(tmp_path / "local")
+    assert not (tmp_path / "remote/.staging").exists()
+
+
+@pytest.mark.parametrize("step", ["read", "merge"])
+def test_checks_count_as_pandas_does(step, losing_a_worker, tmp_path):
+    frame = trips(6000)
+    (tmp_path / "config").write_text(json.dumps({"checks": CHECKS}))
+    job = "validate", write_parts(frame, tmp_path / "data"), "--config", tmp_path / "config"
+    assert losing_a_worker(step, *job, "-o", tmp_path / "out").status == 1
+    assert counts_of(ResultsFolder(tmp_path / "out").result()) == by_pandas(frame)
+
+
+@pytest.mark.parametrize(("learning", "judging"), [("read", "merge"), ("verify", "read")])
+def test_a_history_is_learnt_and_judged_by(learning, judging, losing_a_worker, cli, tmp_path):
+    days = [write_day(tmp_path / "data", number) for number in range(20)]
+    halved = write_day(tmp_path / "new", 20, orders(20, count=100))
+    remote, local = tmp_path / "remote", tmp_path / "local"
+    assert losing_a_worker(learning, "learn", *days, "--history", remote).status == 0
+    assert losing_a_worker(judging, "validate", halved, "--history", remote).status == 1
+    cli("learn", *days, "--history", local)
+    cli("validate", halved, "--history", local)
+    assert bg.History(remote).metrics().equals(bg.History(local).metrics())
+
+
+@pytest.mark.parametrize("step", ["read", "merge"])
+def test_a_dataspec(step, losing_a_worker, cli, demo, tmp_path):
+    def columns(name):
+        dataspec = bg.DataSpecification.FromString((tmp_path / name).read_bytes())
+        return [(c.name, c.type, c.count_nas, c.categorical) for c in dataspec.columns]
+
+    job = "dataspec", demo / "data/train", "--label=country"
+    assert losing_a_worker(step, *job, "-o", tmp_path / "remote.pb").status == 0
+    cli(*job, "-o", tmp_path / "local.pb")
+    assert columns("remote.pb") == columns("local.pb")
+
+
+@pytest.mark.parametrize("step", ["read", "merge", "join"])
+def test_an_audit_counts_exactly(step, losing_a_worker, tmp_path):
+    frame = trips(6000).assign(id=range(6000))
+    train = write_parts(pd.concat([frame[:5000], frame[:70]]), tmp_path / "train")
+    test = write_parts(frame[4970:], tmp_path / "test")
+    logs = write_parts(frame[100:400].assign(day=9), tmp_path / "logs")
+    job = "audit", train, "--label=city", "--id=id", "--test", test, "--serving", logs
+    assert losing_a_worker(step, *job, "-o", tmp_path / "out").status == 1
+    audit = json.loads((tmp_path / "out/anomalies.json").read_text())["audit"]
+    assert (audit["duplicates"], audit["shared_ids"], audit["matched"]) == (70, 30, 300)
+    assert [(skew["feature"], skew["pairs"]) for skew in audit["skew"]] == [("day", 300)]
 
 
 def test_every_host_reads_and_reports_it(cluster, flags, cli, demo, large_file, tmp_path):
@@ -127,17 +184,6 @@ def test_it_prints_only_what_a_local_run_does(flags, beamgauge, demo, tmp_path):
     job = *profile(demo), "-o", tmp_path
     local = beamgauge(*job).exits(0)
     assert beamgauge(*job, *flags).exits(0).count("\n") == local.count("\n")
-
-
-@pytest.mark.parametrize("step", ["read", "merge", "publish", "the-end"])
-def test_a_killed_worker_changes_nothing(step, cluster, flags, cli, demo, large_file, tmp_path):
-    job = quarantine(demo, large_file)
-    (cluster.orders / f"die-in-{step}").touch()
-    assert cli(*job, "-o", tmp_path / "remote", *flags).status == 1
-    assert len(cluster.living()) == 2
-    cli(*job, "-o", tmp_path / "local")
-    assert exact_facts(tmp_path / "remote") == exact_facts(tmp_path / "local")
-    assert not (tmp_path / "remote/.staging").exists()
 
 
 def test_sigint_cancels_the_job(cluster, flags, beamgauge, demo, tmp_path):
