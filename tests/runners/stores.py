@@ -142,15 +142,7 @@ def azure(start, patch, folder):
 @contextmanager
 def hdfs(start, patch, folder):
     program = Path(__file__).with_name("SmallHdfs.java")
-    start(
-        "java",
-        "-XX:TieredStopAtLevel=1",
-        "--class-path",
-        INSTALLED / "hdfs/*",
-        program,
-        9003,
-        9004,
-        port=9004,
-    )
+    java = "java", "-XX:TieredStopAtLevel=1", "--class-path", INSTALLED / "hdfs/*"
+    start(*java, program, 9003, 9004, port=9004)
     flags = f"--hdfs_host={LOOPBACK}", "--hdfs_port=9003", f"--hdfs_user={getpass.getuser()}"
     yield Store(lambda: f"hdfs://{new_name()}", flags)

@@ -187,6 +187,18 @@ def test_runs_that_overlap_leave_one_whole_result(root):
     assert not files.sizes_below(f"{root}/out/.staging")
 
 
+def test_many_shards_are_moved_by_one_client_and_never_downloaded(root, proxy):
+    drafts = {f"{root}/out/{number}": f"{root}/drafts/{number}" for number in range(100)}
+    client, content = store_of(root), os.urandom(100_000)
+    files.for_each(lambda draft: files.write(draft, content), drafts.values())
+    proxy.watch()
+    files.copy(drafts)
+    files.remove_folder(f"{root}/drafts")
+    assert store_of(root) is client
+    assert proxy.requests < 2.1 * len(drafts) and proxy.downloaded < 5000 * len(drafts)
+    assert files.sizes_below(root) == {f"out/{number}": len(content) for number in range(100)}
+
+
 def parquet(rows, columns, **settings):
     """Its content, and the bytes that each column takes."""
     values = np.random.default_rng(0).random((columns, rows))
