@@ -49,6 +49,10 @@ nav:
       - command-line.md
       - beam.md
       - running.md
+      - buckets.md
+      - monitor.md
+      - sizing.md
+      - tested.md
       - performance.md
       - limits.md
   - Training:

@@ -1,6 +1,6 @@
 """Flink: embedded in the job server, and as a JobManager with two TaskManagers.
 
-Only the cluster and its counters have been tried. See "What is tested" in docs/running.md.
+Only the cluster and its counters have been tried. See docs/tested.md.
 """
 
 from collections import Counter
