@@ -133,3 +133,12 @@ def test_a_file_of_no_known_format_is_told_which_there_are(tmp_path):
     (tmp_path / "noise").write_bytes(bytes(range(40)))
     with pytest.raises(DataError, match=r"not a TFRecord file.*CSV, plain or in gzip"):
         generate_statistics(tmp_path / "noise")
+
+
+def test_wide_records_come_whole_in_larger_blocks(tmp_path, monkeypatch):
+    file = file_of(tmp_path / "data", frames(RECORDS))
+    narrow = list(reader().read([Piece(file)]))
+    monkeypatch.setattr(tfrecord, "_WIDE", 1)
+    wide = list(reader().read([Piece(file)]))
+    assert len(wide) < 0.6 * len(narrow)
+    assert [record for block in wide for record in block.raw.tolist()] == RECORDS
