@@ -142,8 +142,8 @@ def test_only_the_broken_tensor_representation_is_removed():
 
 
 @pytest.mark.parametrize("names", ["x", "xy"])
-def test_a_domain_keeps_its_order_when_a_repeated_value_goes(names):
+def test_a_domain_keeps_its_order_and_its_repeated_values(names):
     features = "".join(f'feature {{ name: "{n}" type: BYTES domain: "d" }}' for n in names)
     schema = schema_of(features + 'string_domain { name: "d" value: ["z", "b", "z", "a"] }')
     updated = update_schema(schema, statistics_of([example(dict.fromkeys(names, "c"))]))
-    assert updated.string_domain[0].value == ["z", "b", "a", "c"]
+    assert updated.string_domain[0].value == ["z", "b", "z", "a", "c"]
