@@ -16,7 +16,7 @@ from .api.profiling import suggest_schema as suggest_schema
 from .api.records import RecordValidator as RecordValidator
 from .api.validating import validate as validate
 from .audits.result import AuditResult as AuditResult
-from .checks.findings import ValidationResult as ValidationResult
+from .checks.result import ValidationResult as ValidationResult
 from .coders.examples import ExampleDecoder as ExampleDecoder
 from .coders.examples import ExampleEncoder as ExampleEncoder
 from .coders.examples import SequenceExampleDecoder as SequenceExampleDecoder

@@ -7,7 +7,7 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..checks.baselines import Baseline
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core.errors import OptionError, did_you_mean, require
 from ..core.options import StatsOptions
 from ..core.paths import FeatureName, as_path, lineage
@@ -97,8 +97,8 @@ def _select(slices: list[Summary], names: Iterable[FeatureName], *, keep: bool) 
         raise OptionError(f"allowlist_features names {str(path)!r}, which is no feature{hint}")
     for data in slices:
         data.features = {
-            path: seen
-            for path, seen in data.features.items()
+            path: feature
+            for path, feature in data.features.items()
             if listed.isdisjoint(lineage(path)) != keep
         }
 

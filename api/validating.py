@@ -9,14 +9,14 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..checks.baselines import ROLES, Baseline, Role
 from ..checks.checklist import Checklist
-from ..checks.findings import ValidationResult
 from ..checks.judge import judge
+from ..checks.result import ValidationResult
 from ..core.files import PathName
 from ..core.options import ReadOptions, Rule, StatsOptions
 from ..core.periods import Time
 from ..profiling.failing import remember_rows
+from ..results.baselines import load_baseline
 from ..results.data import DataOrStatistics, results_folder, summary_for
-from ..results.folder import load_baseline
 from ..schemas.files import load_schema
 
 

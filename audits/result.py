@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import field
 
 from ..checks.audit import Audit
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 
 
 class AuditResult(ValidationResult, kw_only=True):

@@ -5,6 +5,6 @@ from ..core.exports import lazily
 __getattr__, __all__ = lazily(
     __name__,
     {
-        ".findings": "ValidationResult",
+        ".result": "ValidationResult",
     },
 )

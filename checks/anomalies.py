@@ -6,7 +6,8 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies, AnomalyInfo, DriftSkewInfo
 
 from ..core.paths import FeaturePath
-from .findings import Finding, ValidationResult
+from .findings import Finding
+from .result import ValidationResult
 
 _TYPES = set(AnomalyInfo.Type.keys())
 

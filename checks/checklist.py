@@ -19,8 +19,8 @@ from ..core.schema_types import tag_of
 from .constraints import FAMILIES
 from .constraints.constraint import Constraint, Flaw, Unchecked
 from .constraints.declared import Context, Declared, WholeSchema
-from .constraints.features import for_stranger
 from .constraints.shares import FOLLOW_BASELINE, SLICES_TAG
+from .constraints.unexpected import for_unexpected
 from .rules import require_known_features, with_own_settings
 from .user import user_checks
 from .user.check import Scope, UserCheck, moment_of
@@ -59,7 +59,7 @@ class Checklist:
         self.unique = [check for check in self.user_checks if isinstance(check, Unique)]
         self.rules = with_own_settings(rules, [check.written for check in self.user_checks])
         self.constraints = [*_of_schema(self.context), *self.user_checks]
-        self._strangers: dict[FeaturePath, Constraint | None] = {}
+        self._unexpected: dict[FeaturePath, Constraint | None] = {}
 
     @classmethod
     def of(
@@ -114,15 +114,15 @@ class Checklist:
             raise OptionError("there is nothing to check: give a schema, checks or a history")
         return self
 
-    def strangers(self, paths: Iterable[FeaturePath]) -> list[Constraint]:
+    def for_unexpected(self, paths: Iterable[FeaturePath]) -> list[Constraint]:
         """The constraints that these features break merely by being in the data."""
         if self.schema is None:
             return []
         for path in paths:
-            if path not in self._strangers:
+            if path not in self._unexpected:
                 is_read = self.context.is_read(path)
-                self._strangers[path] = for_stranger(self.context, path) if is_read else None
-        return [stranger for path in paths if (stranger := self._strangers[path])]
+                self._unexpected[path] = for_unexpected(self.context, path) if is_read else None
+        return [constraint for path in paths if (constraint := self._unexpected[path])]
 
     @cached_property
     def _record_checks(self) -> list[Constraint]:
@@ -132,7 +132,7 @@ class Checklist:
 
     def check(self, block: Block) -> list[tuple[Constraint, BlockViolations | None]]:
         """Every record check, with what it finds in the block."""
-        constraints = self._record_checks + self.strangers(block.by_path)
+        constraints = self._record_checks + self.for_unexpected(block.by_path)
         return [(constraint, constraint.check(block)) for constraint in constraints]
 
 

@@ -13,11 +13,12 @@ from ..core.wording import listing
 from ..summaries.summary import Summary
 from .baselines import ROLES, Baseline
 from .checklist import Checklist
-from .constraints.constraint import BareFinding, Constraint, Evidence, Verdict
+from .constraints.constraint import Breach, Constraint, Evidence, Verdict
 from .constraints.shares import Share, ShareAsBefore
-from .findings import CheckResult, Drift, Finding, NotRun, Unwatched, ValidationResult
+from .findings import CheckResult, Drift, Finding, NotRun, Unwatched
 from .read_warnings import no_records, read_warnings, set_aside
-from .rules import ruled
+from .result import ValidationResult
+from .rules import apply_rules
 
 _WORST_FILES = 3
 _NO_COMPARATOR = {
@@ -70,7 +71,7 @@ def judge(
     if data.read_log:
         result.findings += read_warnings(data.read_log, data.records)
         result.set_aside = set_aside(data.read_log)
-    return ruled(result, checklist.rules)
+    return apply_rules(result, checklist.rules)
 
 
 def verdicts(
@@ -78,7 +79,7 @@ def verdicts(
 ) -> Iterator[tuple[Constraint, Evidence, Verdict]]:
     """On one summary, without its slices."""
     by_role = {baseline.role: baseline for baseline in baselines}
-    for constraint in checklist.constraints + checklist.strangers(data.features):
+    for constraint in checklist.constraints + checklist.for_unexpected(data.features):
         if data.is_slice and not constraint.holds_in_slices:
             continue
         if data.is_slice and checklist.slices_follow_baseline and isinstance(constraint, Share):
@@ -103,7 +104,7 @@ def _add_verdicts(
 ) -> None:
     for constraint, evidence, verdict in verdicts(data, checklist, baselines):
         slice_ = (evidence.data.name or None) if evidence.data.is_slice else None
-        if isinstance(verdict, BareFinding):
+        if isinstance(verdict, Breach):
             result.findings.append(_finding(constraint, evidence, verdict, slice_))
         elif isinstance(verdict, Drift):
             result.drift.append(structs.replace(verdict, slice=slice_))
@@ -115,40 +116,40 @@ def _add_verdicts(
 
 
 def _finding(
-    constraint: Constraint, evidence: Evidence, bare: BareFinding, slice_: str | None
+    constraint: Constraint, evidence: Evidence, breach: Breach, slice_: str | None
 ) -> Finding:
     violations = evidence.violations or Violations()
     blamed = violations if constraint.blames_records else Violations()
-    logical_type = evidence.seen.type_of_numbers if evidence.seen else None
-    examples = [*bare.values[:MOST_EXAMPLES], *violations.values]
+    logical_type = evidence.feature.type_of_numbers if evidence.feature else None
+    examples = [*breach.values[:MOST_EXAMPLES], *violations.values]
     values = dict.fromkeys(show_value(value, logical_type) for value in examples)
     # No check is to be ended, nor loosened to fit a baseline that was itself at fault.
     is_baseline_sound = not (evidence.baseline and evidence.baseline.failed)
-    is_advisable = is_baseline_sound and not any(edit.ends_a_check for edit in bare.edits)
+    is_advisable = is_baseline_sound and not any(edit.ends_a_check for edit in breach.edits)
     return Finding(
         path=constraint.path,
-        kind=bare.anomaly or constraint.anomaly,
+        kind=breach.anomaly or constraint.anomaly,
         severity=constraint.severity,
         headline=constraint.headline,
-        expected=bare.expected or constraint.expected,
-        seen=bare.seen,
-        message=constraint.message(bare),
-        difference=bare.difference,
-        advice=bare.advice,
-        change=list(map(str, bare.edits)) if is_advisable else [],
+        expected=breach.expected or constraint.expected,
+        seen=breach.seen,
+        message=constraint.message(breach),
+        difference=breach.difference,
+        advice=breach.advice,
+        change=list(map(str, breach.edits)) if is_advisable else [],
         slice=slice_,
         check=constraint.check_name,
         baseline=constraint.baseline_role,
-        measurement=bare.measurement,
-        records=blamed.at_fault or bare.records,
-        out_of=bare.out_of or evidence.data.records,
+        measurement=breach.measurement,
+        records=blamed.at_fault or breach.records,
+        out_of=breach.out_of or evidence.data.records,
         ids=blamed.ids,
         values=list(values)[:MOST_EXAMPLES],
-        **whereabouts(blamed),
+        **location_fields(blamed),
     )
 
 
-def whereabouts(blamed: Violations) -> dict[str, Any]:
+def location_fields(blamed: Violations) -> dict[str, Any]:
     """The fields of a Finding that say where its records are."""
     files = sorted(blamed.files.items(), key=lambda item: (-item[1], item[0]))
     return {
@@ -172,8 +173,8 @@ def _unwatched(
     watched = {constraint.path for constraint in checklist.constraints if constraint.watches_values}
     watched.update(path for check in checklist.user_checks for path in check.watched)
     known = checklist.context.index.features.keys() - set(left_to_others)
-    for path, seen in data.features.items():
-        if path in known and seen.kind != Kind.STRUCT:
+    for path, feature in data.features.items():
+        if path in known and feature.kind != Kind.STRUCT:
             if not checklist.context.is_on(path):
                 yield Unwatched(path, "the schema switches off its checks")
             elif path not in watched:

@@ -10,7 +10,8 @@ from ..core.options.gate import Severity
 from ..core.options.reading import EMPTY_ROW_ADVICE
 from ..core.paths import ROOT
 from ..core.wording import count, listing
-from .findings import Finding, SetAside
+from .findings import Finding
+from .result import SetAside
 
 _SHARD = re.compile(r"(.*)-(\d+)-of-(\d+)(?:-[0-9a-f]+)?([^/]*)")  # Some writers add a hash.
 

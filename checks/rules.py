@@ -12,10 +12,11 @@ from ..core.options.gate import Rule, Severity, Topic, matches, ruling
 from ..core.paths import ROOT, FeaturePath
 from ..core.wording import percent
 from ..summaries.metrics import metric_named
-from .findings import OWN_KINDS, ValidationResult
+from .findings import OWN_KINDS
+from .result import ValidationResult
 
 
-def ruled(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
+def apply_rules(result: ValidationResult, rules: Sequence[Rule]) -> ValidationResult:
     """The result with its findings at the severities that the rules give, the worst first."""
     for finding in result.findings:
         metric = finding.measurement.metric if finding.measurement else None

@@ -16,8 +16,8 @@ from ..schemas.edits import Edit, apply_edits
 from ..schemas.inference import Inference
 from ..summaries.summary import Summary
 from .checklist import Checklist
-from .constraints.constraint import BareFinding
-from .constraints.features import Unlisted
+from .constraints.constraint import Breach
+from .constraints.unexpected import Unlisted
 from .findings import NotRun
 from .judge import verdicts
 
@@ -87,7 +87,7 @@ class Updater:
             for constraint, _, verdict in verdicts(part, checklist) if part.records else ():
                 if isinstance(verdict, NotRun):
                     yield verdict
-                elif isinstance(verdict, BareFinding) and constraint.severity != "note":
+                elif isinstance(verdict, Breach) and constraint.severity != "note":
                     edits = verdict.edits
                     if isinstance(constraint, Unlisted):
                         edits = [edits[0]._replace(value=[inference.feature(constraint.path)])]

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core.files import PathName
 from ..core.options import HistoryOptions, ReadOptions, Rule, StatsOptions, ValidationOptions
 from ..core.periods import Period, Time

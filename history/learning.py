@@ -13,8 +13,8 @@ import numpy as np
 from msgspec import Struct
 
 from ..accumulators.state import State
-from ..checks.findings import ValidationResult
 from ..checks.read_warnings import read_warnings, set_aside
+from ..checks.result import ValidationResult
 from ..coders.blocks import Block
 from ..coders.columns import Indices
 from ..core import files

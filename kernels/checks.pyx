@@ -89,7 +89,7 @@ cdef class StringSet:
     def __dealloc__(self):
         close(&self.table)
 
-    def strangers(self, strings):
+    def non_members(self, strings):
         """The strings that are not members."""
         cdef Values values = borrow_strings(strings)
         cdef Vector found = Vector(NULL, 0, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core import files
 from ..core.options import Display
 from ..core.serializing import to_json

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from msgspec import to_builtins
 
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core import files
 from ..core.errors import BeamgaugeError
 from ..core.options import Display, ValidationOptions

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ..accumulators.keys import Keys
 from ..checks.checklist import Checklist
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..coders.arrow.tables import blocks_in_memory
 from ..coders.lazy import take_rows
 from ..core.errors import OptionError

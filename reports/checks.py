@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ..checks.findings import CheckResult, ValidationResult
+from ..checks.findings import CheckResult
+from ..checks.result import ValidationResult
 
 
 class CheckRow(NamedTuple):

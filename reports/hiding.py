@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import structs
 
 from ..checks.audit import Audit
-from ..checks.findings import CheckResult, Drift, Finding, Move, ValidationResult
+from ..checks.findings import CheckResult, Drift, Finding, Move
+from ..checks.result import ValidationResult
 from ..core.errors import OptionError, did_you_mean
 from ..core.options import Privacy
 from ..core.paths import FeaturePath, as_path, lineage, paths_meant

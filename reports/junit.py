@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from xml.etree import ElementTree
 
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core.wording import printable
 
 

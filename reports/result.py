@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from .terminal.findings import result_lines, verdict_line
 from .terminal.screen import plain
 

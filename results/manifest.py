@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import DecodeError, Struct, field
 
-from ..checks.findings import Finding, SetAside, ValidationResult
+from ..checks.findings import Finding
+from ..checks.result import SetAside, ValidationResult
 from ..core import files
 from ..core.errors import DataError
 from ..core.serializing import from_json

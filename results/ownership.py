@@ -29,17 +29,17 @@ def shard_sizes(folder: str) -> dict[str, int]:
 
 
 def own_files(folder: str) -> set[str]:
-    """Those that are there, of a folder in which `require_harmless` has found no stranger."""
+    """The results that are in the folder. `require_harmless` must have passed on it."""
     listed = {name for name in _listed(folder) if "/" not in name}
     return _present(folder, listed) | shard_sizes(folder).keys()
 
 
 def require_harmless(folder: str, names: Collection[str], inputs: Iterable[str] = ()) -> None:
-    """Refuse to write these names if that would destroy a stranger's file, or an input."""
-    # A run that publishes just now can make its files seem strange for a moment.
-    if _strangers(folder, names) and (strangers := _strangers(folder, names)):
+    """Refuse to write these names if that would destroy someone else's file, or an input."""
+    # A run that publishes just now can make its files seem foreign for a moment.
+    if _foreign_files(folder, names) and (foreign := _foreign_files(folder, names)):
         raise OptionError(
-            f"{files.join(folder, min(strangers))} is not one of beamgauge's results, and would be "
+            f"{files.join(folder, min(foreign))} is not one of beamgauge's results, and would be "
             "replaced; move it away, or choose another folder"
         )
     if own := {files.real_path(files.join(folder, name)) for name in own_files(folder)}:
@@ -77,7 +77,7 @@ def sparing_edits(
     return named, {_WRITTEN_SCHEMAS: "\n".join(dict.fromkeys(written)).encode()}
 
 
-def _strangers(folder: str, names: Collection[str]) -> set[str]:
+def _foreign_files(folder: str, names: Collection[str]) -> set[str]:
     at_top = [MANIFEST, *(name for name in names if "/" not in name)]
     return (_present(folder, at_top) | shard_sizes(folder).keys()) - _listed(folder)
 

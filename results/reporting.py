@@ -8,7 +8,7 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
 from ..checks.baselines import Baseline, Role
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core import files
 from ..core.options import Privacy
 from ..core.schema_index import SchemaIndex

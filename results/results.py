@@ -11,9 +11,9 @@ from ..accumulators.state import State
 from ..checks.anomalies import to_anomalies
 from ..checks.baselines import Baseline
 from ..checks.checklist import Checklist
-from ..checks.findings import ValidationResult
 from ..checks.judge import OtherFindings, judge
 from ..checks.read_warnings import no_records, read_warnings, set_aside
+from ..checks.result import ValidationResult
 from ..checks.suggestion import suggest_schema
 from ..core.options.fields import as_flags
 from ..core.schema_index import SchemaIndex
@@ -26,7 +26,7 @@ from ..summaries.messages.exporting import to_statistics
 from ..summaries.summarizing import summarize
 from ..summaries.summary import Summary
 from . import manifest as names
-from .folder import load_baselines
+from .baselines import load_baselines
 from .manifest import Manifest, PlaceInHistory, content_hash
 from .ownership import sparing_edits
 from .publishing import publish

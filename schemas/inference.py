@@ -41,34 +41,39 @@ class Inference:
         self, path: FeaturePath, schema: schema_pb2.Schema | None = None
     ) -> schema_pb2.Feature:
         """A string domain is added to the schema or, if there is none, written in the feature."""
-        seen = self.data.features[path]
-        type_ = "TYPE_UNKNOWN" if seen.is_null_column else (seen.kind or Kind.BYTES).name
+        summary = self.data.features[path]
+        type_ = "TYPE_UNKNOWN" if summary.is_null_column else (summary.kind or Kind.BYTES).name
         feature = schema_pb2.Feature(name=path[-1], type=type_)
-        feature.presence.min_count = min(seen.present, 1)
-        is_everywhere = 0 < self.data.parents(path) == seen.present
+        feature.presence.min_count = min(summary.present, 1)
+        is_everywhere = 0 < self.data.parents(path) == summary.present
         if is_everywhere:
             feature.presence.min_fraction = 1
-        if self.shapes and is_everywhere and seen.kind != Kind.STRUCT and _has_fixed_shape(seen):
-            for level in seen.levels:
+        if (
+            self.shapes
+            and is_everywhere
+            and summary.kind != Kind.STRUCT
+            and _has_fixed_shape(summary)
+        ):
+            for level in summary.levels:
                 feature.shape.dim.add(size=level.shortest)
-        elif seen.present and len(seen.variants) <= 1:
-            field, counts = value_counts_of(seen)
+        elif summary.present and len(summary.variants) <= 1:
+            field, counts = value_counts_of(summary)
             if field == "value_counts" or counts.ListFields():
                 getattr(feature, field).CopyFrom(counts)
 
-        if seen.derived_source:
-            feature.validation_derived_source.CopyFrom(seen.derived_source)
+        if summary.derived_source:
+            feature.validation_derived_source.CopyFrom(summary.derived_source)
             feature.lifecycle_stage = schema_pb2.VALIDATION_DERIVED
-        if seen.kind == Kind.STRUCT:
+        if summary.kind == Kind.STRUCT:
             feature.struct_domain.SetInParent()
             children = self._children.get(path, ())
             feature.struct_domain.feature.extend(
                 [self.feature(child, schema) for child in children]
             )
         else:
-            self._add_domain(feature, seen)
-        if seen.logical_type and _is_all_of_its_type(seen):
-            declare_type(feature, seen.logical_type)
+            self._add_domain(feature, summary)
+        if summary.logical_type and _is_all_of_its_type(summary):
+            declare_type(feature, summary.logical_type)
         if schema is not None and feature.HasField("string_domain"):
             feature.domain = schema.string_domain.add(
                 name=str(path), value=feature.string_domain.value
@@ -82,26 +87,26 @@ class Inference:
             children.setdefault(path.parent(), []).append(path)
         return children
 
-    def _add_domain(self, feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
-        if seen.logical_type and seen.logical_type.is_temporal and not seen.is_categorical:
+    def _add_domain(self, feature: schema_pb2.Feature, summary: FeatureSummary) -> None:
+        if summary.logical_type and summary.logical_type.is_temporal and not summary.is_categorical:
             return  # Tomorrow's times are not among today's.
-        if seen.detected_domain:
-            field, domain = seen.detected_domain
+        if summary.detected_domain:
+            field, domain = summary.detected_domain
             getattr(feature, field).CopyFrom(domain)
         elif (
-            seen.kind == Kind.INT
-            and seen.numbers.extremes
-            and seen.numbers.extremes[0] >= 0
-            and seen.numbers.extremes[1] == 1
+            summary.kind == Kind.INT
+            and summary.numbers.extremes
+            and summary.numbers.extremes[0] >= 0
+            and summary.numbers.extremes[1] == 1
         ):
             feature.bool_domain.SetInParent()
-        elif seen.is_categorical:
-            getattr(feature, f"{seen.kind.name.lower()}_domain").is_categorical = True
-        elif seen.kind == Kind.BYTES and not seen.has_binary_values:
-            strings, _, complete = seen.known
+        elif summary.is_categorical:
+            getattr(feature, f"{summary.kind.name.lower()}_domain").is_categorical = True
+        elif summary.kind == Kind.BYTES and not summary.has_binary_values:
+            strings, _, complete = summary.known
             if complete and len(strings):
                 self._add_string_domain(feature, strings)
-            if seen.logical_type and feature.HasField("string_domain"):
+            if summary.logical_type and feature.HasField("string_domain"):
                 feature.ClearField("string_domain")  # A boolean may be spelt in any case.
 
     def _add_string_domain(self, feature: schema_pb2.Feature, strings: Any) -> None:
@@ -119,28 +124,28 @@ class Inference:
             feature.string_domain.value.extend(value.decode() for value in sorted(values))
 
 
-def _is_all_of_its_type(seen: FeatureSummary) -> bool:
+def _is_all_of_its_type(summary: FeatureSummary) -> bool:
     """A schema may have given the type to numbers that do not all fit it."""
-    assert seen.logical_type
-    if len(seen.variants) > 1:
+    assert summary.logical_type
+    if len(summary.variants) > 1:
         return False
-    if seen.kind != Kind.INT or seen.numbers.extremes is None:
+    if summary.kind != Kind.INT or summary.numbers.extremes is None:
         return True
-    ends = one_for_each_row(seen.path, Kind.INT, 2, np.array(seen.numbers.extremes))
-    return not logical_values(with_type(ends, seen.logical_type)).null_count
+    ends = one_for_each_row(summary.path, Kind.INT, 2, np.array(summary.numbers.extremes))
+    return not logical_values(with_type(ends, summary.logical_type)).null_count
 
 
-def _has_fixed_shape(seen: FeatureSummary) -> bool:
-    return len(seen.variants) <= 1 and all(
+def _has_fixed_shape(summary: FeatureSummary) -> bool:
+    return len(summary.variants) <= 1 and all(
         0 < level.shortest == level.longest and not (depth and level.missing)
-        for depth, level in enumerate(seen.levels)
+        for depth, level in enumerate(summary.levels)
     )
 
 
-def value_counts_of(seen: FeatureSummary) -> tuple[str, Any]:
+def value_counts_of(summary: FeatureSummary) -> tuple[str, Any]:
     """The field of a Feature that says how long its lists are, and the message for it."""
-    counts = [schema_pb2.ValueCount() for _ in seen.levels]
-    for limits, level in zip(counts, seen.levels, strict=True):
+    counts = [schema_pb2.ValueCount() for _ in summary.levels]
+    for limits, level in zip(counts, summary.levels, strict=True):
         if 0 < level.shortest == level.longest:
             limits.min = limits.max = level.shortest
         elif level.shortest:

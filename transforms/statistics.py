@@ -13,7 +13,7 @@ from ..api.profiling import infer_schema
 from ..api.validating import validate
 from ..checks.anomalies import to_anomalies
 from ..checks.checklist import Checklist
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..core.options import Rule
 from ..core.periods import Time
 from ..profiling.profile import Profile

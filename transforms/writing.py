@@ -13,7 +13,7 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..checks.findings import ValidationResult
+from ..checks.result import ValidationResult
 from ..coders.formats.tfrecord import framed
 from ..coders.records import Records
 from ..core import files

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...checks.findings import Finding
-from ...checks.judge import whereabouts
+from ...checks.judge import location_fields
 from ...coders.columns import Strings, numbers_of
 from ...core.kinds import Kind
 from ...core.locations import Location
@@ -46,7 +46,7 @@ class Side:
             out_of=self.summary.records,
             ids=list(dict.fromkeys(each.id for each in at_fault.examples if each.id)),
             values=list(dict.fromkeys(each.values for each in at_fault.examples if each.values)),
-            **whereabouts(at_fault.violations),
+            **location_fields(at_fault.violations),
             **fields,
         )
 

@@ -10,7 +10,7 @@ from ..drift.bins import IncomparableError
 from ..drift.distances import COUNT_DIFFERENCE, JENSEN_SHANNON, L_INFINITY
 from ..drift.measuring import Contrast, has_values
 from ..findings import Drift, Measurement
-from .constraint import BareFinding, Constraint, Evidence, Unchecked, Verdict
+from .constraint import Breach, Constraint, Evidence, Unchecked, Verdict
 from .declared import SPECIFICATION, Declared, bound
 
 # Either source of histograms gives way to bins that both sides share.
@@ -91,7 +91,7 @@ class Near(Constraint):
                 return
             if has_values(data, self.path) and not data.is_slice:
                 seen = f"the {role} data has no values of the feature"
-                yield BareFinding(seen, [self.edit(self.comparator, None)])
+                yield Breach(seen, [self.edit(self.comparator, None)])
                 return
         try:
             contrast = Contrast(self.path, data, baseline)
@@ -105,7 +105,7 @@ class Near(Constraint):
                 drift.chance = 0
             yield drift
             if drift.failed:
-                yield BareFinding(
+                yield Breach(
                     _score_and_chance(drift),
                     [self.edit(f"{self.comparator}.{field}.threshold", round_up(drift.score))],
                     contrast.moved_values,

@@ -27,14 +27,15 @@ class Evidence(NamedTuple):
     """What a constraint is judged on."""
 
     data: Summary
-    seen: FeatureSummary | None  # The constraint's own feature, if the data has it.
+    feature: FeatureSummary | None  # The constraint's own feature, if the data has it.
     violations: Violations | None  # What its record check found, if that saw all the data.
     baseline: Baseline | None = None  # In the role that the constraint asks for.
 
 
-class BareFinding(NamedTuple):
-    """`seen` is a clause, such as "the feature is missing", which a count of records may follow.
+class Breach(NamedTuple):
+    """How the data breaks a constraint. `judge` adds the records at fault, to make a Finding.
 
+    `seen` is a clause, such as "the feature is missing", which a count of records may follow.
     Values from the data go only in `values` and `difference`, where they can be hidden.
     """
 
@@ -50,7 +51,7 @@ class BareFinding(NamedTuple):
     difference: str = ""  # From a baseline, in sentences.
 
 
-Verdict: TypeAlias = BareFinding | NotRun | Drift | CheckResult
+Verdict: TypeAlias = Breach | NotRun | Drift | CheckResult
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,9 @@ class Constraint:
         """What follows "The schema expects"."""
         raise NotImplementedError
 
-    def message(self, finding: BareFinding) -> str:
+    def message(self, breach: Breach) -> str:
         """What is expected and what is seen, as a sentence with no full stop."""
-        return self.wording.format(expected=finding.expected or self.expected, seen=finding.seen)
+        return self.wording.format(expected=breach.expected or self.expected, seen=breach.seen)
 
     def check(self, block: Block) -> BlockViolations | None:
         """The record check, or None where the block is clean. Not every constraint has one."""
@@ -161,7 +162,7 @@ class RecordConstraint(Constraint):
         if is_broken is None:
             yield self.not_run()
         elif is_broken:
-            yield BareFinding(self.fault, self.repair(evidence))
+            yield Breach(self.fault, self.repair(evidence))
 
 
 @dataclass(frozen=True)
@@ -182,17 +183,17 @@ class ValueConstraint(Constraint):
         raise NotImplementedError
 
     def repair(
-        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+        self, feature: FeatureSummary, offenders: list[Value], complete: bool
     ) -> Sequence[Edit]:
         """Given some of the offending values, or all. By default the domain goes."""
         field = self.domain[-1]
         return [self.edit(field if isinstance(field, str) else "domain", None)]
 
-    def is_decided_by(self, seen: FeatureSummary) -> bool:
+    def is_decided_by(self, feature: FeatureSummary) -> bool:
         """Whether an offending value would be among those that the statistics list."""
-        return seen.known.complete
+        return feature.known.complete
 
-    def is_implied_by(self, seen: FeatureSummary) -> bool:
+    def is_implied_by(self, feature: FeatureSummary) -> bool:
         """Whether the statistics prove that a value offends, without listing it."""
         return False
 
@@ -211,27 +212,29 @@ class ValueConstraint(Constraint):
         return BlockViolations(column.rows_of_values(found), column.values[found])
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen, violations = evidence.seen, evidence.violations
-        if seen is None or (violations is not None and not violations.at_fault):
+        feature, violations = evidence.feature, evidence.violations
+        if feature is None or (violations is not None and not violations.at_fault):
             return
         if self.kind == Kind.INT:
-            seen = seen.as_numbers or seen
+            feature = feature.as_numbers or feature
         # Of a feature with several kinds, the statistics describe only one.
-        is_described = seen.kind == self.kind
-        is_decided = is_described and self.is_decided_by(seen)
-        offenders = self.known_offenders(seen)
-        if offenders or violations or (is_described and self.is_implied_by(seen)):
-            edits = self.repair(seen, offenders, is_decided)
-            if violations and not seen.known.complete:  # A sketch keeps others on each run.
-                offenders = [value for value in offenders if value in (seen.numbers.extremes or ())]
-            yield BareFinding(self.fault, edits, offenders)
-        elif not is_decided and seen.has(self.kind):
+        is_described = feature.kind == self.kind
+        is_decided = is_described and self.is_decided_by(feature)
+        offenders = self.known_offenders(feature)
+        if offenders or violations or (is_described and self.is_implied_by(feature)):
+            edits = self.repair(feature, offenders, is_decided)
+            if violations and not feature.known.complete:  # A sketch keeps others on each run.
+                offenders = [
+                    value for value in offenders if value in (feature.numbers.extremes or ())
+                ]
+            yield Breach(self.fault, edits, offenders)
+        elif not is_decided and feature.has(self.kind):
             yield self.not_run()
 
-    def known_offenders(self, seen: FeatureSummary) -> list[Value]:
-        if seen.kind != self.kind:
+    def known_offenders(self, feature: FeatureSummary) -> list[Value]:
+        if feature.kind != self.kind:
             return []
-        return sorted(seen.known.values[self.offending(seen.known.values)].tolist())
+        return sorted(feature.known.values[self.offending(feature.known.values)].tolist())
 
 
 @dataclass(frozen=True)
@@ -250,7 +253,7 @@ class Flaw(Constraint):
         return self.kind
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        yield BareFinding(self.problem, self.edits)
+        yield Breach(self.problem, self.edits)
 
     def __str__(self) -> str:
         return f"{self.path}: {self.problem}" if self.path else self.problem

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...core.paths import ROOT
 from ...core.wording import count, show
 from ..baselines import ROLES, Role
-from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict
+from .constraint import Breach, Constraint, Evidence, Flaw, Verdict
 from .declared import SPECIFICATION, Context
 from .limits import Limit, limits_of
 
@@ -53,7 +53,7 @@ class Size(Constraint):
         if evidence.data.is_sample:
             yield self.not_run(_SAMPLED)
         elif self.limit.excludes(records := evidence.data.records):
-            yield BareFinding(
+            yield Breach(
                 f"the data has {count(records, 'record')}",
                 [self.limit.moved_to(records)],
                 measurement=self.limit.measurement("count", records),
@@ -91,14 +91,14 @@ class Growth(Constraint):
         now, before = data.records, baseline.summary.records
         if not self.limit.excludes(ratio := now / before if before else math.inf):
             return
-        finding = BareFinding(
+        breach = Breach(
             f"the data has {now:,} against {before:,}",
             [self.limit.moved_to(ratio)],
             measurement=self.limit.measurement("growth", ratio) if before else None,
         )
         if baseline.parts > 1:
-            finding = finding._replace(
-                seen=f"{finding.seen}, the sum of {baseline.parts:,} results",
+            breach = breach._replace(
+                seen=f"{breach.seen}, the sum of {baseline.parts:,} results",
                 advice="To compare a day with each of the earlier ones, use --history.",
             )
-        yield finding
+        yield breach

@@ -1,23 +1,18 @@
 """Which features there are, and of which type."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from tensorflow_metadata.proto.v0 import schema_pb2
-
-from ...accumulators.violations import BlockViolations, Violations
+from ...accumulators.violations import BlockViolations
 from ...coders.blocks import Block
 from ...core.errors import did_you_mean
 from ...core.kinds import Kind
 from ...core.paths import ROOT, FeaturePath
 from ...core.schema_types import TYPE_TAG
 from ...schemas.edits import Address, Edit, address_of, tag_edit
-from ...schemas.inference import Inference
-from ...summaries.summary import Summary
-from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
+from .constraint import Breach, Constraint, Evidence, Flaw, Verdict, violations_in
 from .declared import DOMAIN_SPECIFICATION, SPECIFICATION, Context, Declared
 
 FIELDS = """
@@ -42,7 +37,7 @@ _FITTING = {
 
 def of_schema(context: Context) -> Iterator[Constraint]:
     schema = context.index.schema
-    yield from _namesakes(ROOT, schema.feature, ())
+    yield from _repeated_names(ROOT, schema.feature, ())
     names = Counter[str]()
     for holder in _SHARED:
         for number, domain in enumerate(getattr(schema, holder)):
@@ -53,7 +48,7 @@ def of_schema(context: Context) -> Iterator[Constraint]:
                 yield Flaw(ROOT, DOMAIN_SPECIFICATION, problem, (edit,))
 
 
-def _namesakes(parent: FeaturePath, features: Any, address: Address) -> Iterator[Flaw]:
+def _repeated_names(parent: FeaturePath, features: Any, address: Address) -> Iterator[Flaw]:
     """The first feature of a name counts. The repair keeps the others, renamed and switched off."""
     names = Counter[str]()
     for number, feature in enumerate(features):
@@ -66,7 +61,7 @@ def _namesakes(parent: FeaturePath, features: Any, address: Address) -> Iterator
             yield Flaw(path, SPECIFICATION, "two features have this name", edits)
         elif feature.HasField("struct_domain"):
             inner = *address_of(path), "struct_domain"
-            yield from _namesakes(path, feature.struct_domain.feature, inner)
+            yield from _repeated_names(path, feature.struct_domain.feature, inner)
 
 
 def of_feature(declared: Declared) -> Iterator[Constraint]:
@@ -111,18 +106,6 @@ def _of_domain(declared: Declared) -> Iterator[Constraint]:
         yield declared.flaw(Fitting.anomaly, problem, remove=written)
 
 
-def for_stranger(context: Context, path: FeaturePath) -> Constraint | None:
-    """The constraint that a feature in the data breaks merely by being there, if any."""
-    index, parent = context.index, path.parent()
-    if parent and not (parent in index.features and context.is_active(parent)):
-        return None  # Its parent answers for it.
-    if path not in index.features:
-        return Unlisted(path, context)
-    if index.is_excluded(path, context.environment) and not index.is_off(path):
-        return Excluded(path, context)
-    return None
-
-
 @dataclass(frozen=True)
 class Typed(Constraint):
     kind: Kind
@@ -141,7 +124,7 @@ class Typed(Constraint):
         return violations_in(found) if found else None
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        variants = [v for v in evidence.seen.variants if v.count] if evidence.seen else []
+        variants = [v for v in evidence.feature.variants if v.count] if evidence.feature else []
         wrong = [variant for variant in variants if variant.kind != self.kind.name]
         if not wrong:
             return
@@ -151,7 +134,7 @@ class Typed(Constraint):
             edits, advice = [self.edit("type", wrong[0].kind)], ""
             edits += [self.edit(self.domain_field, None)] if self.domain_field else []
             edits += [tag_edit(self.path, TYPE_TAG, None)] if self.is_tagged else []
-        yield BareFinding(
+        yield Breach(
             _of_types({variant.kind for variant in wrong}),
             edits,
             advice=advice,
@@ -169,15 +152,15 @@ class OneType(Constraint):
         if len(kinds) > 1:
             advice = "To have the records at fault named, give the feature a type."
             edit = self.edit("lifecycle_stage", "DISABLED")
-            yield BareFinding(_of_types(kinds), [edit], advice=advice)
+            yield Breach(_of_types(kinds), [edit], advice=advice)
 
 
 class Untyped(Flaw):
     """Unlike TYPE_UNKNOWN, an unset type is an oversight. The data, if any, tells the repair."""
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        kind = evidence.seen and evidence.seen.kind
-        yield BareFinding(self.problem, [self.edit("type", kind.name)] if kind else self.edits)
+        kind = evidence.feature and evidence.feature.kind
+        yield Breach(self.problem, [self.edit("type", kind.name)] if kind else self.edits)
 
 
 @dataclass(frozen=True)
@@ -202,7 +185,7 @@ class Fitting(Constraint):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         kinds = _kinds(evidence)
         if wrong := kinds - {kind.name for kind in self.kinds}:
-            yield BareFinding(_of_types(wrong), [self.edit(self.written, None)])
+            yield Breach(_of_types(wrong), [self.edit(self.written, None)])
 
 
 class Plain(Constraint):
@@ -213,87 +196,13 @@ class Plain(Constraint):
     wording = "The schema gives the feature no domain, but {seen}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.seen and (detected := evidence.seen.detected_domain):
-            yield BareFinding(f"its values fit the {detected[0]}", [self.edit(*detected)])
-
-
-@dataclass(frozen=True)
-class _Stranger(Constraint):
-    context: Context = field(repr=False, compare=False)
-
-    anomaly = "SCHEMA_NEW_COLUMN"
-    holds_in_slices = False
-
-    def check(self, block: Block) -> BlockViolations | None:
-        return violations_in(column.rows for column in block.by_path[self.path])
-
-    def trusts(self, violations: Violations, data: Summary) -> bool:
-        # It is checked only in the blocks that have the feature.
-        return violations.amount == data.present(self.path) > 0
-
-    def _finding(self, evidence: Evidence, edits: list[Edit], advice: str = "") -> BareFinding:
-        present = evidence.seen.present if evidence.seen and len(self.path) == 1 else 0
-        return BareFinding("the feature is present", edits, records=present or None, advice=advice)
-
-
-@dataclass(frozen=True)
-class Unlisted(_Stranger):
-    expected = "only the schema's features"
-    wording = "The schema does not list the feature, but the data has it"
-    stored_as = "Unlisted(path={path})"
-
-    def check(self, block: Block) -> BlockViolations | None:
-        return None if self.path in block.partition_columns else super().check(block)
-
-    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.seen and evidence.seen.is_partition_column:  # No schema needs to have it.
-            return
-        parent = address_of(self.path.parent())
-        feature: schema_pb2.Feature = Inference(evidence.data, shapes=False).feature(self.path)
-        siblings = (*parent, "struct_domain", "feature") if parent else ("feature",)
-        edit = Edit(siblings, [feature])
-        yield self._finding(evidence, [edit], self._near_match(evidence.data))
-
-    def _near_match(self, data: Summary) -> str:
-        name = self.path[-1]
-        absent = [p[-1] for p in self.context.index.features if p not in data.features]
-        for other in absent:
-            if _skeleton(other) == _skeleton(name):
-                return (
-                    f"The schema has {other!a}; {name!a} differs from that only in letter case, "
-                    "spaces or invisible characters."
-                )
-        hint = did_you_mean(name, absent)
-        return hint and f"The data lacks a feature with a similar name{hint}"
-
-
-@dataclass(frozen=True)
-class Excluded(_Stranger):
-    headline = "A feature outside its environment"
-    stored_as = "Excluded(path={path})"
-
-    @property
-    def expected(self) -> str:
-        return f"the feature not to be in the environment {self.context.environment!r}"
-
-    def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        feature, name = self.context.index.features[self.path], self.context.environment
-        edits = [self.edit("not_in_environment", None)]
-        if others := [other for other in feature.not_in_environment if other != name]:
-            edits.append(self.edit("not_in_environment", others))
-        if name not in self.context.index.schema.default_environment:  # It must stay known.
-            edits.append(self.edit("in_environment", [name]))
-        yield self._finding(evidence, edits)
+        if evidence.feature and (detected := evidence.feature.detected_domain):
+            yield Breach(f"its values fit the {detected[0]}", [self.edit(*detected)])
 
 
 def _kinds(evidence: Evidence) -> set[str]:
-    return {v.kind for v in evidence.seen.variants if v.count} if evidence.seen else set()
+    return {v.kind for v in evidence.feature.variants if v.count} if evidence.feature else set()
 
 
 def _of_types(kinds: set[str]) -> str:
     return f"there are {' and '.join(sorted(kinds))} values"
-
-
-def _skeleton(name: str) -> str:
-    characters = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(c for c in characters if unicodedata.category(c)[0] not in "CZ")

@@ -14,7 +14,7 @@ from ...core.paths import SEQUENCE, FeaturePath
 from ...core.wording import count, percent, round_down
 from ...schemas.edits import Edit, address_of
 from ...summaries.summary import Summary
-from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
+from .constraint import Breach, Constraint, Evidence, Flaw, Verdict, violations_in
 from .declared import SPECIFICATION, Declared
 from .shares import Share
 
@@ -76,9 +76,9 @@ def records_missing(data: Summary, path: FeaturePath) -> int | None:
     return max(data.records - data.present(path), 0)
 
 
-def _absence(constraint: Constraint, evidence: Evidence, field: str) -> BareFinding:
-    named = evidence.seen is not None
-    return BareFinding(
+def _absence(constraint: Constraint, evidence: Evidence, field: str) -> Breach:
+    named = evidence.feature is not None
+    return Breach(
         "the feature has no values" if named else "the feature is missing",
         [constraint.edit(field, None)],
         anomaly="FEATURE_TYPE_NOT_PRESENT" if named else "SCHEMA_MISSING_COLUMN",
@@ -92,7 +92,7 @@ class Somewhere(Constraint):
     holds_in_slices = False
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.data.parents(self.path) and not (evidence.seen and evidence.seen.present):
+        if evidence.data.parents(self.path) and not (evidence.feature and evidence.feature.present):
             yield _absence(self, evidence, "presence")
 
 
@@ -111,8 +111,8 @@ class Everywhere(Constraint):
         return gaps(block, self.path)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        data, seen, violations, _ = evidence
-        present, records = seen.present if seen else 0, records_missing(data, self.path)
+        data, feature, violations, _ = evidence
+        present, records = feature.present if feature else 0, records_missing(data, self.path)
         if present >= data.parents(self.path) and not (violations and violations.at_fault):
             return
         if not present and not data.is_slice:
@@ -124,7 +124,7 @@ class Everywhere(Constraint):
             if self.field == "presence"
             else self.edit(self.field, None)
         )
-        yield BareFinding("the feature is missing", [edit], records=records)
+        yield Breach("the feature is missing", [edit], records=records)
 
 
 @dataclass(frozen=True)
@@ -141,9 +141,9 @@ class AtEveryStep(Constraint):
         )
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        levels = evidence.seen.levels if evidence.seen else []
+        levels = evidence.feature.levels if evidence.feature else []
         if any(level.missing for level in levels[1:]):
-            yield BareFinding(
+            yield Breach(
                 "the feature is missing at some steps", [self.edit("group_presence", None)]
             )
 
@@ -173,12 +173,12 @@ class OftenEnough(Share):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         data, share = evidence.data, evidence.data.share_present(self.path)
         # Absent from all the data is Somewhere's finding. Absent from one slice is ours.
-        is_counted = evidence.seen and (evidence.seen.present or data.is_slice)
+        is_counted = evidence.feature and (evidence.feature.present or data.is_slice)
         if is_counted and data.parents(self.path) and share < self.least:
             records = records_missing(data, self.path)
             how_often = "" if records else f" from {percent(1 - share)} of its structs"
             edits = [_lower_fraction(self, share)]
-            yield BareFinding(f"the feature is missing{how_often}", edits, records=records or None)
+            yield Breach(f"the feature is missing{how_often}", edits, records=records or None)
 
 
 @dataclass(frozen=True)
@@ -193,12 +193,12 @@ class Enough(Constraint):
         return f"a value in at least {count(self.least, 'record')}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.seen and 0 < (present := evidence.seen.present) < self.least:
+        if evidence.feature and 0 < (present := evidence.feature.present) < self.least:
             if evidence.data.is_sample:
                 yield self.not_run("the statistics are of a sample")
             else:
                 seen = f"the feature is in only {count(present, 'record')}"
-                yield BareFinding(seen, [self.edit("presence.min_count", present)])
+                yield Breach(seen, [self.edit("presence.min_count", present)])
 
 
 def _lower_fraction(constraint: Constraint, share: float) -> Edit:

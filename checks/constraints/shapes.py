@@ -15,7 +15,7 @@ from ...kernels.checks import lengths_outside
 from ...schemas.edits import Edit, address_of
 from ...schemas.inference import value_counts_of
 from ...summaries.feature import FeatureSummary
-from .constraint import BareFinding, Constraint, Evidence, Verdict, violations_in
+from .constraint import Breach, Constraint, Evidence, Verdict, violations_in
 from .declared import SPECIFICATION, Declared, bound
 from .presence import gaps, lists_with_gaps, records_missing
 
@@ -77,10 +77,10 @@ def _ragged(column: Column) -> Iterator[Indices]:
         yield after[before == after]
 
 
-def _as_seen(constraint: Constraint, seen: FeatureSummary) -> list[Edit]:
-    if len(seen.variants) > 1:
+def _as_seen(constraint: Constraint, feature: FeatureSummary) -> list[Edit]:
+    if len(feature.variants) > 1:
         return [constraint.edit(field, None) for field in ("shape", "value_count", "value_counts")]
-    return [constraint.edit(*value_counts_of(seen))]
+    return [constraint.edit(*value_counts_of(feature))]
 
 
 @dataclass(frozen=True)
@@ -104,16 +104,21 @@ class Shaped(Constraint):
         return violations_in(found) if found else None
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen, violations = evidence.seen, evidence.violations
-        if seen is None or not seen.present or (violations and not violations.at_fault):
+        feature, violations = evidence.feature, evidence.violations
+        if feature is None or not feature.present or (violations and not violations.at_fault):
             return
-        lengths = [(level.shortest, level.longest) for level in seen.levels]
+        lengths = [(level.shortest, level.longest) for level in feature.levels]
         varying = sum(least < most for least, most in lengths)
-        has_gaps = any(level.missing for level in seen.levels[1:])
-        if violations or has_gaps or varying == 1 or seen.value_count != self.size * seen.present:
+        has_gaps = any(level.missing for level in feature.levels[1:])
+        if (
+            violations
+            or has_gaps
+            or varying == 1
+            or feature.value_count != self.size * feature.present
+        ):
             shown = " × ".join(f"{a}" if a == b else f"{a} to {b}" for a, b in lengths)
             steps = ", with missing steps" if has_gaps else ""
-            yield BareFinding(f"the number of values is {shown}{steps}", _as_seen(self, seen))
+            yield Breach(f"the number of values is {shown}{steps}", _as_seen(self, feature))
         elif varying:  # Two steps of three values fit as well as three of two.
             yield self.not_run()
 
@@ -129,11 +134,13 @@ class NeverMissing(Constraint):
         return gaps(block, self.path)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        data, seen = evidence.data, evidence.seen
+        data, feature = evidence.data, evidence.feature
         if data.present(self.path) < data.parents(self.path):
-            yield BareFinding(
+            yield Breach(
                 "the feature is missing",
-                _as_seen(self, seen) if seen and seen.present else [self.edit("shape", None)],
+                _as_seen(self, feature)
+                if feature and feature.present
+                else [self.edit("shape", None)],
                 records=records_missing(data, self.path),
                 advice="To let it be missing, replace its shape by a value_count.",
             )
@@ -157,9 +164,9 @@ class Nested(Constraint):
         )
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen = evidence.seen
-        if seen and (depths := {v.depth for v in seen.variants if v.count} - {self.depth}):
-            yield BareFinding(f"there are lists nested {max(depths)} deep", _as_seen(self, seen))
+        feature = evidence.feature
+        if feature and (depths := {v.depth for v in feature.variants if v.count} - {self.depth}):
+            yield Breach(f"there are lists nested {max(depths)} deep", _as_seen(self, feature))
 
 
 @dataclass(frozen=True)
@@ -187,17 +194,17 @@ class _Length(Constraint):
         return violations_in(found) if found else None
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen = evidence.seen
-        if seen is None or self.level >= len(seen.levels):
+        feature = evidence.feature
+        if feature is None or self.level >= len(feature.levels):
             return
-        level = seen.levels[self.level]
+        level = feature.levels[self.level]
         if level.present:
             least, most = self.allowed
             for end, length in ("min", level.shortest), ("max", level.longest):
                 if length < least if end == "min" else length > most:
                     edit = Edit((*address_of(self.path), *self.where, end), length)
                     extent = "as few as" if end == "min" else "as many as"
-                    yield BareFinding(f"the feature has {extent} {length:,}", [edit])
+                    yield Breach(f"the feature has {extent} {length:,}", [edit])
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Literal
 
 from ...core.wording import percent, round_down
 from ...summaries.summary import Summary
-from .constraint import BareFinding, Constraint, Evidence, Verdict
+from .constraint import Breach, Constraint, Evidence, Verdict
 
 SLICES_TAG, FOLLOW_BASELINE = "shares_in_slices", "as in the previous data"
 
@@ -62,7 +62,7 @@ class ShareAsBefore(Constraint):
             return
         demand = replace(self.whole, least=round_down(with_margin(min(before, 1), draws)))  # type: ignore[call-arg]
         for verdict in demand.judge(evidence):
-            if isinstance(verdict, BareFinding):
+            if isinstance(verdict, Breach):
                 expected = f"{demand.expected}, as the slice had {percent(before)} before"
                 verdict = verdict._replace(expected=expected, edits=())
             yield verdict

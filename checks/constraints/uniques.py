@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...core.kinds import NUMERIC, Kind
 from ...core.wording import count
-from .constraint import BareFinding, Constraint, Evidence, Flaw, Verdict
+from .constraint import Breach, Constraint, Evidence, Flaw, Verdict
 from .declared import SPECIFICATION, Declared
 from .limits import Limit, limits_of
 
@@ -32,9 +32,9 @@ class Countable(Constraint):
     holds_in_slices = False
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.seen and evidence.seen.kind not in (Kind.NONE, Kind.BYTES):
-            yield BareFinding(
-                f"there are {evidence.seen.kind} values",
+        if evidence.feature and evidence.feature.kind not in (Kind.NONE, Kind.BYTES):
+            yield Breach(
+                f"there are {evidence.feature.kind} values",
                 [self.edit("unique_constraints", None)],
                 advice="To count numbers, set is_categorical in their domain.",
             )
@@ -56,12 +56,14 @@ class Distinct(Constraint):
         return f"{self.limit.words} {count(self.limit.value, 'distinct value')}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if not (evidence.seen and evidence.seen.present and evidence.seen.kind in self.kinds):
+        if not (
+            evidence.feature and evidence.feature.present and evidence.feature.kind in self.kinds
+        ):
             return
-        low, high = evidence.seen.distinct
+        low, high = evidence.feature.distinct
         best, worst = self.limit.choose((high, low), (low, high))
         if self.limit.excludes(best):
             shown = f"{low:,}" if low == high else f"{low:,} to {high:,}"
-            yield BareFinding(f"the feature has {shown}", [self.limit.moved_to(worst)])
+            yield Breach(f"the feature has {shown}", [self.limit.moved_to(worst)])
         elif self.limit.excludes(worst):
             yield self.not_run(f"the statistics tell only that there are {low:,} to {high:,}")

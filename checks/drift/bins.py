@@ -32,7 +32,7 @@ def shared_bins(baseline: Sample, current: Sample) -> Bins:
     sides = baseline, current
     if baseline.is_numeric != current.is_numeric:
         raise IncomparableError("one side has numbers, and the other does not")
-    are_labels = not current.is_numeric or any(side.seen.is_categorical for side in sides)
+    are_labels = not current.is_numeric or any(side.feature.is_categorical for side in sides)
     if are_labels and baseline.listing and current.listing:
         return _by_value(sides, (baseline.listing, current.listing))
     if current.is_numeric and baseline.curve and current.curve:
@@ -96,7 +96,7 @@ def _by_range(sides: tuple[Sample, Sample], curves: tuple[Curve, Curve]) -> Bins
         if coarse is not None:
             over = f"over {show(grid[starts[i] - 1].item())}, " if i else ""
             return f"{over}up to {show(high)}"
-        low, logical_type = grid[starts[i]].item(), sides[1].seen.logical_type
+        low, logical_type = grid[starts[i]].item(), sides[1].feature.logical_type
         if low < high and logical_type and logical_type.is_temporal:
             return f"{show_value(low, logical_type)} to {show_value(high, logical_type)}"
         return low if low == high else _span(low, high)

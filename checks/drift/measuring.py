@@ -25,7 +25,7 @@ _MOST_MOVES = 5
 _ROUNDING = 1e-9
 
 
-def level_of(data: Summary) -> float:
+def significance_level(data: Summary) -> float:
     """How often chance may exceed what one measurement allows it."""
     return _FALSE_ALARMS / len(data.features) / (_SLICES if data.is_slice else 1)
 
@@ -41,7 +41,7 @@ class Contrast:
         if not (has_values(current, path) and has_values(baseline, path)):
             side = "baseline" if has_values(current, path) else "data"
             raise IncomparableError(f"the {side} has no values of it")
-        self._path, self._level = path, level_of(current)
+        self._path, self._level = path, significance_level(current)
         before, now = in_one_unit(baseline.features[path], current.features[path])
         if not (before.by_weight.value_count and now.by_weight.value_count):
             raise IncomparableError("on one side, none of its values is of its logical type")
@@ -94,10 +94,12 @@ class Contrast:
         )
 
 
-def compare(current: Summary, baseline: Summary, but: Container[FeaturePath] = ()) -> list[Drift]:
+def compare(
+    current: Summary, baseline: Summary, excluding: Container[FeaturePath] = ()
+) -> list[Drift]:
     """The Jensen-Shannon divergence of each feature that can be compared, with no schema."""
     found = []
-    for path in (path for path in current.features if path not in but):
+    for path in (path for path in current.features if path not in excluding):
         with suppress(IncomparableError):
             contrast = Contrast(path, current, baseline)
             found.append(contrast.measure(JENSEN_SHANNON, LEAST_EFFECT, "previous"))

@@ -46,51 +46,53 @@ class Curve(NamedTuple):
 class Sample:
     """One side of a comparison. The feature must have values."""
 
-    def __init__(self, data: Summary, seen: FeatureSummary) -> None:
-        self.data, self.seen = data, seen
-        self.is_numeric = self.seen.kind in NUMERIC
-        self.points = self.seen.by_weight.numbers.points
-        self.total = self.seen.by_weight.value_count
-        self.size = min(self.seen.present, self.seen.value_count, data.records or self.seen.present)
+    def __init__(self, data: Summary, feature: FeatureSummary) -> None:
+        self.data, self.feature = data, feature
+        self.is_numeric = self.feature.kind in NUMERIC
+        self.points = self.feature.by_weight.numbers.points
+        self.total = self.feature.by_weight.value_count
+        self.size = min(
+            self.feature.present, self.feature.value_count, data.records or self.feature.present
+        )
 
     @cached_property
     def draws(self) -> float:
         """How many independent values it is worth: a record's own are taken to move together."""
-        seen, draws = self.seen, float(self.size)
-        if seen.flat.shortest < seen.flat.longest:
-            draws = min(draws, seen.present * _evenness_of_lengths(seen))
-        draws *= weights_of(self.data, seen).evenness
-        if seen.numbers.is_sketched:
+        feature, draws = self.feature, float(self.size)
+        if feature.flat.shortest < feature.flat.longest:
+            draws = min(draws, feature.present * _evenness_of_lengths(feature))
+        draws *= weights_of(self.data, feature).evenness
+        if feature.numbers.is_sketched:
             draws = 1 / (1 / draws + 1 / _SUMMARY_SIZE)
         return max(draws, 1)
 
     @property
     def one_record(self) -> float:
         """The greatest share of the values that a single record may have."""
-        longest = math.prod(level.longest for level in self.seen.levels)
-        structs = math.ceil(self.seen.present / (self.data.records or self.seen.present))
-        return longest * structs * weights_of(self.data, self.seen).heaviest / self.total
+        longest = math.prod(level.longest for level in self.feature.levels)
+        structs = math.ceil(self.feature.present / (self.data.records or self.feature.present))
+        return longest * structs * weights_of(self.data, self.feature).heaviest / self.total
 
     @cached_property
     def listing(self) -> Listing | None:
         """None for numbers that are too many to be listed, and for what is not counted."""
-        seen = self.seen
+        feature = self.feature
         if self.points and self.points.exact:
             values, weights = self.points.values.tolist(), self.points.weights.tolist()
             listed = dict(zip(values, weights, strict=True)) | self.specials
-            return Listing(_as_float32(listed) if seen.kind == Kind.FLOAT else listed)
-        if seen.form != "strings":
+            return Listing(_as_float32(listed) if feature.kind == Kind.FLOAT else listed)
+        if feature.form != "strings":
             return None
-        counts: dict[Any, float] = seen.by_weight.text.counts
+        counts: dict[Any, float] = feature.by_weight.text.counts
         rest = self.total - sum(counts.values())
-        error = (seen.text.count_error or 0) * self.total / seen.value_count
-        if rest <= (_ROUNDING * self.total if seen.weighted else 0):
+        error = (feature.text.count_error or 0) * self.total / feature.value_count
+        if rest <= (_ROUNDING * self.total if feature.weighted else 0):
             rest = 0
-        elif counts and not seen.has_binary_values:  # TFDV hides those, however common.
+        elif counts and not feature.has_binary_values:  # TFDV hides those, however common.
             rest = min(rest, min(counts.values()) + error)
-        if seen.kind == Kind.INT:
+        if feature.kind == Kind.INT:
             counts = {int(label): weight for label, weight in counts.items()}
-        elif seen.kind == Kind.FLOAT:
+        elif feature.kind == Kind.FLOAT:
             counts = _as_float32(counts)
         elif max(map(len, counts), default=0) > LONGEST_WHOLE:  # TFDV lists these whole.
             counts = {counted_form(label): weight for label, weight in counts.items()}
@@ -99,24 +101,24 @@ class Sample:
     @cached_property
     def specials(self) -> dict[str, float]:
         """The weight of the numbers that are not finite."""
-        seen = self.seen
-        if seen.kind != Kind.FLOAT:
+        feature = self.feature
+        if feature.kind != Kind.FLOAT:
             return {}
         if self.points:
-            found = {NAN: seen.numbers.nans, INFINITE: seen.numbers.infinities}
+            found = {NAN: feature.numbers.nans, INFINITE: feature.numbers.infinities}
             rest = self.total - self.points.weights.sum()
             return {name: rest * n / sum(found.values()) for name, n in found.items() if n}
-        if seen.is_categorical:
+        if feature.is_categorical:
             assert self.listing is not None
             return {name: w for name, w in self.listing.weights.items() if isinstance(name, str)}
-        numbers = seen.by_weight.numbers
+        numbers = feature.by_weight.numbers
         infinite = sum(bucket.weight for bucket in numbers.equal_width if math.isinf(bucket.low))
         return {name: w for name, w in [(NAN, numbers.nans), (INFINITE, infinite)] if w}
 
     @cached_property
     def curve(self) -> Curve | None:
         """None where the statistics have no distribution of numbers."""
-        seen, finite = self.seen, self.total - sum(self.specials.values())
+        feature, finite = self.feature, self.total - sum(self.specials.values())
         if self.points:
             knots, weights, is_exact = self.points
             spread = 0 if is_exact else finite / MOST_POINTS
@@ -130,7 +132,7 @@ class Sample:
             return Curve(knots, least, least + max(finite - least[-1], 0))
         if finite <= 0:
             return _curve(*np.empty((3, 0)))
-        numbers = seen.by_weight.numbers
+        numbers = feature.by_weight.numbers
         return self._deciles(numbers, finite) if numbers.equal_mass else None
 
     def quantiles(self, shares: ArrayLike) -> list[Any]:
@@ -184,11 +186,11 @@ def _as_float32(weights: dict[Any, float]) -> dict[Any, float]:
     return rounded
 
 
-def _evenness_of_lengths(seen: FeatureSummary) -> float:
+def _evenness_of_lengths(feature: FeatureSummary) -> float:
     """Kish's effective share of the records, as long lists count for more than short ones."""
-    if seen.flat.lengths is None:
+    if feature.flat.lengths is None:
         return 1
-    deciles = seen.flat.lengths.quantiles(10).astype(float)
+    deciles = feature.flat.lengths.quantiles(10).astype(float)
     squares = deciles[:-1].clip(1) * deciles[1:]
     return np.sqrt(squares).mean() ** 2 / squares.mean() if squares.any() else 1
 
@@ -198,17 +200,17 @@ class Weights(NamedTuple):
     heaviest: float = 1
 
 
-def weights_of(data: Summary, seen: FeatureSummary) -> Weights:
-    total = seen.weighted.flat.present + seen.weighted.flat.missing if seen.weighted else 0
+def weights_of(data: Summary, feature: FeatureSummary) -> Weights:
+    total = feature.weighted.flat.present + feature.weighted.flat.missing if feature.weighted else 0
     return _weights_adding_up_to(data, total) if total else Weights()
 
 
 @lru_cache(maxsize=8)
 def _weights_adding_up_to(data: Summary, total: float) -> Weights:
     """Statistics do not name the weight feature, so it is known by its sum."""
-    for seen in data.features.values():
-        numbers = seen.numbers
+    for feature in data.features.values():
+        numbers = feature.numbers
         least, greatest = numbers.extremes or (-1, -1)
-        if least >= 0 and math.isclose(numbers.mean * seen.value_count, total, rel_tol=1e-5):
+        if least >= 0 and math.isclose(numbers.mean * feature.value_count, total, rel_tol=1e-5):
             return Weights(1 / (1 + (numbers.deviation / numbers.mean) ** 2), greatest)
     return Weights(1, total / (data.records or 1))

@@ -8,7 +8,7 @@ import numpy as np
 from ..constraints.shares import with_margin
 from ..drift.bins import RANGES
 from ..drift.distances import divergence_quantile
-from ..drift.measuring import LEAST_EFFECT, level_of
+from ..drift.measuring import LEAST_EFFECT, significance_level
 from ..drift.samples import Sample
 
 # How many copies of a value can hardly all have been missed.
@@ -40,13 +40,13 @@ def is_closed(sample: Sample) -> bool:
 def least_domain_mass(sample: Sample) -> float:
     """New values are about as common as those that were seen once (Good and Turing)."""
     shares = _shares(sample)
-    repeated = shares[shares * sample.seen.value_count >= 1.5].sum()
+    repeated = shares[shares * sample.feature.value_count >= 1.5].sum()
     return least_share(min(repeated, 1), sample.draws)
 
 
 def drift_threshold(sample: Sample) -> float | None:
     """The least effect, on top of what chance gives two samples like this one."""
-    if sample.is_numeric and not sample.seen.is_categorical:
+    if sample.is_numeric and not sample.feature.is_categorical:
         bins = min(len(sample.curve.knots), RANGES) if sample.curve else 0
         shares = np.ones(bins) / bins
     else:
@@ -54,14 +54,14 @@ def drift_threshold(sample: Sample) -> float | None:
     if not len(shares):
         return None
     pooled, draws = 2 * sample.draws * shares, (sample.draws, sample.draws)
-    chance = divergence_quantile(pooled, np.ceil(pooled), draws, level_of(sample.data))
+    chance = divergence_quantile(pooled, np.ceil(pooled), draws, significance_level(sample.data))
     return math.ceil(1000 * (LEAST_EFFECT + chance)) / 1000 if chance < _BLIND else None
 
 
 def value_range(sample: Sample, is_named_as_amount: bool) -> tuple[float | None, float | None]:
     """No limit is safe at the end of a long tail, unless it is zero."""
-    assert sample.seen.numbers.extremes is not None
-    least, most = sample.seen.numbers.extremes
+    assert sample.feature.numbers.extremes is not None
+    least, most = sample.feature.numbers.extremes
     if least < most and is_closed(sample):
         return least, most
     low, median, high = sample.quantiles([0.1, 0.5, 0.9])

@@ -38,52 +38,52 @@ _DECILES = np.linspace(0, 1, 11)
 _MOST_GAPS = 0.05  # In a counter that starts near zero.
 
 
-def is_calendar(seen: FeatureSummary) -> bool:
+def is_calendar(feature: FeatureSummary) -> bool:
     """Whether it is a part of a date, or a date in a form that has no logical type."""
-    *qualifiers, last = words_of(seen.path) or [""]
+    *qualifiers, last = words_of(feature.path) or [""]
     is_named = last in _CALENDAR and _PERIOD_WORDS.isdisjoint(qualifiers)
-    if seen.kind in NUMERIC and not is_named:
+    if feature.kind in NUMERIC and not is_named:
         return False
-    if isinstance(values := seen.known.values, Strings):
+    if isinstance(values := feature.known.values, Strings):
         are_periods = is_named and all(map(_PERIOD.fullmatch, values.tolist()))
         return bool(len(values)) and (
             are_periods or any(t.is_instant for t in candidate_types(values))
         )
-    if seen.numbers.extremes is None or (values != np.trunc(values)).any():
+    if feature.numbers.extremes is None or (values != np.trunc(values)).any():
         return False
-    least, most = seen.numbers.extremes
+    least, most = feature.numbers.extremes
     return any(low <= least and most <= high for low, high in _CALENDAR[last])
 
 
-def is_named_as_amount(seen: FeatureSummary) -> bool:
-    return not _AMOUNT_WORDS.isdisjoint(words_of(seen.path))
+def is_named_as_amount(feature: FeatureSummary) -> bool:
+    return not _AMOUNT_WORDS.isdisjoint(words_of(feature.path))
 
 
 def is_id_like(sample: Sample) -> bool:
     """Strings that seldom repeat, and integers that are named as ids or run like a counter."""
-    seen = sample.seen
-    if seen.kind == Kind.BYTES:
-        return 2 * seen.text.distinct > seen.value_count
-    if seen.kind != Kind.INT or seen.numbers.extremes is None or sample.curve is None:
+    feature = sample.feature
+    if feature.kind == Kind.BYTES:
+        return 2 * feature.text.distinct > feature.value_count
+    if feature.kind != Kind.INT or feature.numbers.extremes is None or sample.curve is None:
         return False
-    least, most = seen.numbers.extremes
+    least, most = feature.numbers.extremes
     is_few = sample.points is not None and sample.points.exact
-    repeats = most - least + 1 < seen.value_count or (
-        is_few and len(sample.curve.knots) < seen.value_count
+    repeats = most - least + 1 < feature.value_count or (
+        is_few and len(sample.curve.knots) < feature.value_count
     )
-    if is_named_as_id(seen.path):
+    if is_named_as_id(feature.path):
         return not (is_few and repeats)  # Or else it is a code, such as a country's.
     return not repeats and least < most and _is_counter(sample, least, most)
 
 
 def _is_counter(sample: Sample, least: int, most: int) -> bool:
     """Amounts may be spread as evenly. But a counter has few gaps, or has long since left zero."""
-    span, size = most - least + 1, sample.seen.value_count
+    span, size = most - least + 1, sample.feature.value_count
     places = [(value - least) / (most - least) for value in sample.quantiles(_DECILES)]
     if abs(places - _DECILES).max() >= 0.01 + 1.5 / math.sqrt(sample.size):
         return False
     if least > span:
         return True
     # The fewer its gaps, the nearer a counter's mean is to the middle of its range.
-    gaps, offset = 1 - size / span, abs(sample.seen.numbers.mean - (least + most) / 2)
+    gaps, offset = 1 - size / span, abs(sample.feature.numbers.mean - (least + most) / 2)
     return gaps <= _MOST_GAPS and offset <= span * (4 * math.sqrt(gaps / 12 / size) + 1e-9)

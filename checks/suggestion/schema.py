@@ -41,19 +41,19 @@ def _for_the_whole(data: Summary) -> schema_pb2.Schema:
     top = [inference.feature(path) for path in inference.top_level]
     schema = schema_pb2.Schema(feature=top)
     for path, feature in walk(schema.feature):
-        seen = data.features[path]
-        _loosen_presence(feature, data, seen)
-        if seen.kind == Kind.STRUCT:
+        summary = data.features[path]
+        _loosen_presence(feature, data, summary)
+        if summary.kind == Kind.STRUCT:
             continue
-        if len(seen.variants) != 1:
+        if len(summary.variants) != 1:
             feature.type = schema_pb2.TYPE_UNKNOWN
         elif (
             has_values(data, path)
-            and (sample := Sample(data, seen.as_numbers or seen)).size >= _FEWEST_RECORDS
+            and (sample := Sample(data, summary.as_numbers or summary)).size >= _FEWEST_RECORDS
         ):
-            _describe_values(feature, seen, sample)
+            _describe_values(feature, summary, sample)
             continue
-        if not (len(seen.variants) == 1 and tagged_type(feature) and _holds_times(feature)):
+        if not (len(summary.variants) == 1 and tagged_type(feature) and _holds_times(feature)):
             feature.ClearField("domain_info")
         feature.ClearField("shape_type")
     _join_sequences(schema, data)
@@ -61,26 +61,26 @@ def _for_the_whole(data: Summary) -> schema_pb2.Schema:
     return schema
 
 
-def _loosen_presence(feature: schema_pb2.Feature, data: Summary, seen: FeatureSummary) -> None:
-    parents = data.parents(seen.path)
-    share = min(data.share_present(seen.path), seen.present / parents) if parents else 0
-    draws = min(parents, data.records) * weights_of(data, seen).evenness
+def _loosen_presence(feature: schema_pb2.Feature, data: Summary, summary: FeatureSummary) -> None:
+    parents = data.parents(summary.path)
+    share = min(data.share_present(summary.path), summary.present / parents) if parents else 0
+    draws = min(parents, data.records) * weights_of(data, summary).evenness
     feature.ClearField("presence")
     if share >= _RARE and (least := least_share(min(share, 1), max(draws, 1))):
         feature.presence.min_fraction, feature.presence.min_count = least, 1
 
 
-def _describe_values(feature: schema_pb2.Feature, seen: FeatureSummary, sample: Sample) -> None:
+def _describe_values(feature: schema_pb2.Feature, summary: FeatureSummary, sample: Sample) -> None:
     """The sample is of the feature as numbers, if its text stands for them."""
-    logical_type = apparent_type(seen)
-    if logical_type and not seen.logical_type and seen.kind != Kind.FLOAT:
+    logical_type = apparent_type(summary)
+    if logical_type and not summary.logical_type and summary.kind != Kind.FLOAT:
         declare_type(feature, logical_type)
     if logical_type and logical_type.is_instant:
         if tagged_type(feature):
-            limit_times(feature, sample.seen, logical_type, sample.draws)
-    elif is_calendar(sample.seen):
-        _describe_calendar(feature, seen)
-    elif is_id_like(sample) and not seen.logical_type:
+            limit_times(feature, sample.feature, logical_type, sample.draws)
+    elif is_calendar(sample.feature):
+        _describe_calendar(feature, summary)
+    elif is_id_like(sample) and not summary.logical_type:
         if feature.HasField("string_domain"):
             feature.ClearField("string_domain")
     else:
@@ -102,11 +102,11 @@ def _holds_times(feature: schema_pb2.Feature) -> bool:
     return feature.WhichOneof("domain_info") in ("time_domain", "time_of_day_domain")
 
 
-def _describe_calendar(feature: schema_pb2.Feature, seen: FeatureSummary) -> None:
+def _describe_calendar(feature: schema_pb2.Feature, summary: FeatureSummary) -> None:
     """A format is suggested only if the statistics show that every value has it."""
     if _lists_values(feature):
         feature.ClearField("domain_info")
-    strings, _, complete = seen.known
+    strings, _, complete = summary.known
     if complete and isinstance(strings, Strings) and (format_ := time_format_of(strings)):
         feature.time_domain.string_format = format_
 
@@ -119,19 +119,19 @@ def _open_domain(feature: schema_pb2.Feature, sample: Sample) -> None:
 
 
 def _describe_numbers(feature: schema_pb2.Feature, sample: Sample) -> None:
-    seen = sample.seen
-    if sample.curve is None or seen.numbers.extremes is None or not len(sample.curve.knots):
+    summary = sample.feature
+    if sample.curve is None or summary.numbers.extremes is None or not len(sample.curve.knots):
         return
-    is_int = seen.kind == Kind.INT
+    is_int = summary.kind == Kind.INT
     domain = feature.int_domain if is_int else feature.float_domain
     for field, limit in zip(
-        ("min", "max"), value_range(sample, is_named_as_amount(seen)), strict=True
+        ("min", "max"), value_range(sample, is_named_as_amount(summary)), strict=True
     ):
-        if limit is not None and abs(limit) < _LARGEST[seen.kind]:
+        if limit is not None and abs(limit) < _LARGEST[summary.kind]:
             setattr(domain, field, int(limit) if is_int else float32_admitting(limit, field))
-    if not is_int and not seen.numbers.nans:
+    if not is_int and not summary.numbers.nans:
         domain.disallow_nan = True
-    if not is_int and max(map(abs, seen.numbers.extremes)) < _LARGEST[seen.kind]:
+    if not is_int and max(map(abs, summary.numbers.extremes)) < _LARGEST[summary.kind]:
         domain.disallow_inf = True
 
 

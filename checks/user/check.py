@@ -15,7 +15,7 @@ from ...core.periods import Time, parse_time
 from ...core.schema_index import SchemaIndex
 from ...core.wording import count
 from ...summaries.summary import Summary
-from ..constraints.constraint import BareFinding, Constraint, Evidence, Verdict
+from ..constraints.constraint import Breach, Constraint, Evidence, Verdict
 from ..findings import CheckResult
 from .sql.conditions import Answer, Answers, Condition, Conditions
 from .sql.operands import declared_path
@@ -215,4 +215,4 @@ class EachRecord(UserCheck):
                 "say so in the schema, or in the check's `lists`."
             )
         seen = " or ".join(cause for cause, records in causes.items() if records)
-        yield BareFinding(seen, advice=" ".join(advice), out_of=violations.among)
+        yield Breach(seen, advice=" ".join(advice), out_of=violations.among)

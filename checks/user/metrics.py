@@ -14,7 +14,7 @@ from ...core.wording import count, percent, show
 from ...summaries.feature import FeatureSummary
 from ...summaries.metrics import METRICS, Metric, readings_of
 from ...summaries.summary import Summary
-from ..constraints.constraint import BareFinding, Evidence, Verdict
+from ..constraints.constraint import Breach, Evidence, Verdict
 from ..findings import CheckResult, Measurement
 from .check import Scope, UserCheck, moment_of
 from .sql.operands import spellings
@@ -94,7 +94,7 @@ class _OfSummary(UserCheck):
     def shown_value(self, data: Summary, value: float) -> str:
         raise NotImplementedError
 
-    def broken(self, data: Summary, value: float) -> BareFinding | None:
+    def broken(self, data: Summary, value: float) -> Breach | None:
         raise NotImplementedError
 
     def feature(self, data: Summary) -> FeatureSummary | None:
@@ -189,7 +189,7 @@ class MetricBounds(_OfSummary):
         readings = readings_of(self.metric, data, self.at)
         return next((reading.value for of, reading in readings if of == path), math.nan)
 
-    def broken(self, data: Summary, value: float) -> BareFinding | None:
+    def broken(self, data: Summary, value: float) -> Breach | None:
         least, most = (self._number(bound, data) for bound in (self.written.min, self.written.max))
         # Examples hold 32-bit floats, so 0.1 in the data is not quite the 0.1 of a bound.
         shortest = float(show(value))
@@ -201,9 +201,9 @@ class MetricBounds(_OfSummary):
         rounded = _rounded(value, least if is_low else most)
         if self.metric.scale != "value":
             seen = f"{self.metric.words} is {self._shown(rounded)}"
-            return BareFinding(seen, measurement=measurement)
+            return Breach(seen, measurement=measurement)
         seen = f"{self.metric.words} is {'lower' if is_low else 'higher'}"
-        return BareFinding(seen, values=[rounded], measurement=measurement)
+        return Breach(seen, values=[rounded], measurement=measurement)
 
     def _number(self, bound: float | str | None, data: Summary) -> float | None:
         """A time is counted as the feature's values are."""
@@ -251,11 +251,11 @@ class Fresh(_OfSummary):
         age = show_duration(math.ceil(abs(value) / unit) * unit * 10**6)
         return f"{age} ahead" if value < 0 else f"{age} old"
 
-    def broken(self, data: Summary, value: float) -> BareFinding | None:
+    def broken(self, data: Summary, value: float) -> Breach | None:
         feature = self.feature(data)
         if feature is None or not value > self.written.seconds:
             return None
-        return BareFinding(
+        return Breach(
             f"it is {self.shown_value(data, value)}",
             difference=f"The newest value is {show_value(_newest(feature), _time_type(feature))}.",
             values=[_newest(feature)],

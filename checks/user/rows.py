@@ -11,7 +11,7 @@ from ...accumulators.violations import Violations
 from ...coders.blocks import Block
 from ...core.options.checks import RowCheck, ShareCheck, as_list
 from ...core.wording import percent
-from ..constraints.constraint import BareFinding, Evidence, Verdict
+from ..constraints.constraint import Breach, Evidence, Verdict
 from ..findings import CheckResult, Measurement
 from .check import ERROR, SEVERAL, EachRecord, Scope, UserCheck
 from .sql.conditions import Answer, Answers, Condition
@@ -100,7 +100,7 @@ class Answerable(EachRecord):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         """The main check counts the records, and says if it did not run."""
-        return (each for each in super().judge(evidence) if isinstance(each, BareFinding))
+        return (each for each in super().judge(evidence) if isinstance(each, Breach))
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class _Share(_OfCondition):
         violations, written = evidence.violations, self.written
         assert violations and isinstance(written, ShareCheck)
         if violations.among and self.is_broken_by(share := self.share(violations)):
-            yield BareFinding(
+            yield Breach(
                 self.fault,
                 measurement=Measurement("share", share, written.min, written.max),
                 out_of=violations.among,

@@ -12,7 +12,7 @@ from ...coders.hashing import full_hashes
 from ...core.options.checks import UniqueCheck, as_list
 from ...core.paths import FeaturePath
 from ...joins.records import HashedRecords
-from ..constraints.constraint import BareFinding, Evidence, Verdict
+from ..constraints.constraint import Breach, Evidence, Verdict
 from .check import ERROR, NULL, SEVERAL, Scope, UserCheck
 from .sql.conditions import Answer, Answers
 from .sql.operands import columns_of
@@ -83,7 +83,7 @@ class Unique(UserCheck):
         advice = ""
         if self.scope.quarantine:
             advice = "These records are not quarantined: a repeat shows only once all is read."
-        yield BareFinding(
+        yield Breach(
             "the key of an earlier record is repeated",
             advice=advice,
             out_of=evidence.violations.among,

@@ -52,8 +52,8 @@ def run(given: Arguments) -> int:
     if request.action == "check" and request.schema.lower().endswith((".yaml", ".yml")):
         return _check_config(request.schema)
     file = StoredSchema(request.schema)
-    for doubt in file.doubts:
-        _say(f"warning: {doubt}")
+    for ambiguity in file.ambiguities:
+        _say(f"warning: {ambiguity}")
     if request.action == "update":
         return _update(file, request)
     status = _check(file, request)

@@ -38,7 +38,7 @@ OPTIONS = (
 
 
 def run(given: Arguments) -> int:
-    from ...results.folder import require_baselines
+    from ...results.baselines import require_baselines
     from ..histories import plan_gate
     from ..running import new_run, run_job
 

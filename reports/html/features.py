@@ -8,13 +8,12 @@ from ...core.kinds import Kind
 from ...core.logical_types import BOOLEAN, UNITS_PER_DAY, LogicalType, show_value
 from ...core.paths import SEQUENCE, FeaturePath
 from ...core.schema_index import SchemaIndex, kind_of
-from ...core.wording import percent, show
+from ...core.wording import percent, printable, show
 from ...summaries.feature import FeatureSummary
 from ...summaries.logical_types import share_true, shown_type
 from ...summaries.summary import Summary
 from . import declarations, top_values
 from .histograms import Bins, Curve, choose_bins, curve_of
-from .templating import visible
 from .time_bins import time_bins
 
 Figures: TypeAlias = dict[str, float | str]  # Text, where JSON would round or lose the number.
@@ -62,7 +61,7 @@ class Entry(Struct, omit_defaults=True, rename="camel"):
 
 
 def name_of(path: FeaturePath) -> str:
-    return visible(".".join(path[1:] if path[:1] == SEQUENCE and path[1:] else path))
+    return printable(".".join(path[1:] if path[:1] == SEQUENCE and path[1:] else path))
 
 
 class FeatureView:
@@ -76,28 +75,28 @@ class FeatureView:
         """`wholes` are the data and each baseline, unsliced. The first to have values leads."""
         self.path, self._schema, self._is_hidden = path, schema, is_hidden
         found = [data.features[path] for data in wholes if path in data.features]
-        self._lead = next((seen for seen in found if seen.kind), None)
+        self._lead = next((feature for feature in found if feature.kind), None)
         self._logical_type = shown_type(self._lead) if self._lead else None
         self._curves: dict[FeatureSummary, Curve | None] = {}
         self._bins: Bins | None = None
         self._edge_names: list[str] | None = None
         if not is_hidden and self._logical_type != BOOLEAN:
-            self._curves = {seen: self._curve(seen) for seen in found}
-            drawn = {seen: curve for seen, curve in self._curves.items() if curve}
+            self._curves = {feature: self._curve(feature) for feature in found}
+            drawn = {feature: curve for feature, curve in self._curves.items() if curve}
             if self._lead in drawn and self._logical_type and self._logical_type.is_temporal:
                 self._bins, self._edge_names = time_bins(list(drawn.values()), self._logical_type)
             elif self._lead in drawn:
-                is_integral = all(seen.kind == Kind.INT for seen in drawn)
+                is_integral = all(feature.kind == Kind.INT for feature in drawn)
                 self._bins = choose_bins(list(drawn.values()), is_integral)
         domain_field, domain = schema.domain(path)
         self._domain = set(domain.value) if domain_field == "string_domain" else None
 
-    def _curve(self, seen: FeatureSummary) -> Curve | None:
+    def _curve(self, feature: FeatureSummary) -> Curve | None:
         """In the lead's unit: the other side may hold its times in another."""
         curve, lead, own = (
-            curve_of(seen.as_numbers or seen),
+            curve_of(feature.as_numbers or feature),
             self._logical_type,
-            seen.type_of_numbers,
+            feature.type_of_numbers,
         )
         if curve and lead and own and lead.is_temporal and own.is_temporal:
             factor = UNITS_PER_DAY[lead.unit] / UNITS_PER_DAY[own.unit]
@@ -114,7 +113,7 @@ class FeatureView:
         if declared is not None:
             words = [declarations.presence(declared), declarations.valency(declared)]
             words += [] if self._is_hidden else [declarations.domain(self._schema, path)]
-            heading.declared = visible("; ".join(filter(None, words)))
+            heading.declared = printable("; ".join(filter(None, words)))
         if self._bins:
             heading.edges, heading.is_log, heading.is_integral = self._bins
             heading.edge_names = self._edge_names
@@ -125,19 +124,19 @@ class FeatureView:
         return heading
 
     def entry(self, data: Summary, baselines: list[Summary | None]) -> Entry:
-        seen = data.features.get(self.path)
+        feature = data.features.get(self.path)
         others = [baseline.features.get(self.path) if baseline else None for baseline in baselines]
         entry, values = Entry(None), []
         if self._logical_type == BOOLEAN and not self._is_hidden:
             entry.labels = ["true", "false"]
         elif self._lead and self._lead.form == "strings" and not (self._is_hidden or self._bins):
-            values = top_values.choose_values(seen, filter(None, others), self._domain)
+            values = top_values.choose_values(feature, filter(None, others), self._domain)
             entry.labels = top_values.labels_of(values)
             entry.short_labels = top_values.short_labels_of(values)
             if self._domain is not None:
                 entry.strays = [i for i, value in enumerate(values) if value not in self._domain]
-        if seen:
-            entry.current = self._side(data, seen, values)
+        if feature:
+            entry.current = self._side(data, feature, values)
         for baseline, other in zip(baselines, others, strict=True):
             entry.baselines.append(
                 self._side(baseline, other, values) if baseline and other else None
@@ -145,106 +144,109 @@ class FeatureView:
         return entry
 
     def _type(self) -> str:
-        seen, declared = self._lead, self._schema.features.get(self.path)
-        if seen is None:
+        feature, declared = self._lead, self._schema.features.get(self.path)
+        if feature is None:
             return kind_of(declared).name.lower() if declared and kind_of(declared) else "no type"
         if self._logical_type:
             return self._logical_type.name
-        if seen.kind == Kind.BYTES and seen.form == "strings":
+        if feature.kind == Kind.BYTES and feature.form == "strings":
             return "string"
-        name = seen.kind.name.lower()
-        return f"categorical {name}" if seen.is_categorical else name
+        name = feature.kind.name.lower()
+        return f"categorical {name}" if feature.is_categorical else name
 
-    def _side(self, data: Summary, seen: FeatureSummary, values: list[str]) -> Side:
+    def _side(self, data: Summary, feature: FeatureSummary, values: list[str]) -> Side:
         side = Side(
             present=data.share_present(self.path),
-            missing=max(data.parents(self.path) - seen.present, 0),
+            missing=max(data.parents(self.path) - feature.present, 0),
             lengths=[
                 (level.shortest, level.longest, level.total / lists)
-                for level in seen.levels
+                for level in feature.levels
                 if (lists := level.present)
             ],
             figures={},
-            is_weighted=seen.weighted is not None,
+            is_weighted=feature.weighted is not None,
         )
-        if not seen.value_count:
+        if not feature.value_count:
             return side
-        numeric, logical_type = seen.as_numbers or seen, seen.type_of_numbers or self._logical_type
-        side.figures = {} if seen.as_numbers and not self._is_hidden else _sizes(seen)
+        numeric, logical_type = (
+            feature.as_numbers or feature,
+            feature.type_of_numbers or self._logical_type,
+        )
+        side.figures = {} if feature.as_numbers and not self._is_hidden else _sizes(feature)
         if not self._is_hidden:
-            side.figures |= _numbers(numeric, logical_type) | _custom(seen)
+            side.figures |= _numbers(numeric, logical_type) | _custom(feature)
         side.approximate, side.caveat = _approximation(numeric)
         if self._logical_type == BOOLEAN and not self._is_hidden:
-            true = share_true(seen)
+            true = share_true(feature)
             side.shares = None if true is None else [round(true, 6), round(1 - true, 6)]
-        elif self._bins and (curve := self._curves.get(seen) or self._curve(seen)):
+        elif self._bins and (curve := self._curves.get(feature) or self._curve(feature)):
             side.shares = self._bins.shares(curve)
         elif values:
-            side.shares = top_values.shares_of(seen, values)
+            side.shares = top_values.shares_of(feature, values)
         return side
 
 
-def _sizes(seen: FeatureSummary) -> Figures:
+def _sizes(feature: FeatureSummary) -> Figures:
     """The figures that tell no value."""
-    text = seen.text
-    if seen.form == "bytes":
+    text = feature.text
+    if feature.form == "bytes":
         sizes = {"mean bytes": text.mean_length, "fewest bytes": text.shortest or 0}
         return {"distinct": text.distinct, **sizes, "most bytes": text.longest or 0}
-    if seen.form != "strings":
+    if feature.form != "strings":
         return {}
     figures: Figures = {"distinct": text.distinct}
-    if not seen.is_categorical:
+    if not feature.is_categorical:
         figures["mean length"] = text.mean_length
     if text.invalid:
         figures["not UTF-8"] = text.invalid
     return figures
 
 
-def _times(seen: FeatureSummary, logical_type: LogicalType) -> Figures:
+def _times(feature: FeatureSummary, logical_type: LogicalType) -> Figures:
     ends = ("shortest", "longest") if logical_type.name == "duration" else ("earliest", "latest")
-    times = dict(zip(ends, seen.numbers.extremes or (), strict=False))
-    if seen.form == "numbers":
-        times["median"] = seen.by_weight.numbers.median
+    times = dict(zip(ends, feature.numbers.extremes or (), strict=False))
+    if feature.form == "numbers":
+        times["median"] = feature.by_weight.numbers.median
     return {name: show_value(time, logical_type) for name, time in times.items()}
 
 
-def _numbers(seen: FeatureSummary, logical_type: LogicalType | None) -> Figures:
-    if logical_type == BOOLEAN and (true := share_true(seen)) is not None:
+def _numbers(feature: FeatureSummary, logical_type: LogicalType | None) -> Figures:
+    if logical_type == BOOLEAN and (true := share_true(feature)) is not None:
         return {"true": percent(true)}
-    if seen.form != "numbers" and not seen.is_categorical:
+    if feature.form != "numbers" and not feature.is_categorical:
         return {}
     if logical_type and logical_type.is_temporal:
-        return _times(seen, logical_type)
-    numbers, weighted = seen.numbers, seen.by_weight.numbers
+        return _times(feature, logical_type)
+    numbers, weighted = feature.numbers, feature.by_weight.numbers
     figures: Figures = {}
     if numbers.extremes:
         figures["min"], figures["max"] = map(show, numbers.extremes)
-    if seen.form == "numbers":
+    if feature.form == "numbers":
         figures |= {"median": weighted.median, "mean": weighted.mean, "std dev": weighted.deviation}
-        figures["zeros"] = numbers.zeros / seen.value_count
+        figures["zeros"] = numbers.zeros / feature.value_count
     oddities = {"NaN": numbers.nans, "infinite": numbers.infinities}
     return figures | {name: number for name, number in oddities.items() if number}
 
 
-def _custom(seen: FeatureSummary) -> Figures:
+def _custom(feature: FeatureSummary) -> Figures:
     """Those of users' own generators."""
     figures = [
         (top_values.label(name), top_values.label(value) if isinstance(value, str) else value)
-        for name, value in seen.custom.items()
+        for name, value in feature.custom.items()
         if isinstance(value, float | str)
     ]
     return dict(figures[:_MOST_CUSTOM_FIGURES])
 
 
-def _approximation(seen: FeatureSummary) -> tuple[list[str], str]:
-    if seen.form == "numbers":
-        points = seen.by_weight.numbers.points
+def _approximation(feature: FeatureSummary) -> tuple[list[str], str]:
+    if feature.form == "numbers":
+        points = feature.by_weight.numbers.points
         if points is None:
             return ["median", "chart"], "drawn from coarse histograms"
         if points.exact:
             return [], ""
-        approximate = ["median", "chart"] if seen.numbers.is_sketched else ["chart"]
+        approximate = ["median", "chart"] if feature.numbers.is_sketched else ["chart"]
         return approximate, "drawn from about 300 quantiles"
-    if error := seen.text.count_error:
+    if error := feature.text.count_error:
         return ["distinct", "chart"], f"counts may be up to {error:,.0f} too low"
     return [], ""

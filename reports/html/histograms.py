@@ -74,11 +74,11 @@ class Bins(NamedTuple):
         return below.round(6).tolist()
 
 
-def curve_of(seen: FeatureSummary) -> Curve | None:
+def curve_of(feature: FeatureSummary) -> Curve | None:
     """Of the finite numbers, if there are any."""
-    if seen.form != "numbers":
+    if feature.form != "numbers":
         return None
-    numbers = seen.by_weight.numbers
+    numbers = feature.by_weight.numbers
     values, totals = _from_points(numbers.points) if numbers.points else _from_histograms(numbers)
     if not len(values) or not totals[-1] > 0:
         return None

@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import quote
 
 from ...core.paths import FeaturePath
+from ...core.wording import printable
 from ..partitions import ListedPartition, sentence_of, tally_of
 from ..trends import Trend, Trends
-from .templating import HISTORY, render, visible
+from .templating import HISTORY, render
 
 _LABELS = {
     "good": "Good",
@@ -71,7 +72,7 @@ class HistoryPage:
             "look": partition.look,
             "records": partition.records,
             "hadLimits": partition.had_limits,
-            "findings": [(f.severity, visible(sentence_of(f))) for f in partition.findings],
+            "findings": [(f.severity, printable(sentence_of(f))) for f in partition.findings],
         }
         if partition.folder:
             within = partition.folder.removeprefix(self.folder.rstrip("/")).lstrip("/")
@@ -79,7 +80,7 @@ class HistoryPage:
         if partition.look in _DECISIONS:
             entry["advice"], flag = _DECISIONS[partition.look]
             words = "beamgauge", "history", self.folder, flag, partition.at
-            entry["command"] = visible(shlex.join(words))
+            entry["command"] = printable(shlex.join(words))
         return entry
 
     def _feature(self, trends: list[Trend]) -> dict[str, Any]:

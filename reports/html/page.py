@@ -12,11 +12,13 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from ...checks.audit import FEATURE_KINDS
 from ...checks.baselines import Baseline
 from ...checks.drift import compare
-from ...checks.findings import Drift, ValidationResult
+from ...checks.findings import Drift
+from ...checks.result import ValidationResult
 from ...coders.arrow.frames import TABLE_NAME
 from ...core.options import Privacy
 from ...core.paths import SEQUENCE
 from ...core.schema_index import SchemaIndex
+from ...core.wording import printable
 from ...summaries.summary import Summary
 from ..audit import counts_of
 from ..checks import check_rows
@@ -26,7 +28,7 @@ from ..records import head_command
 from ..trends import Trends
 from .features import FeatureView, name_of
 from .remarks import Remarks
-from .templating import render, visible
+from .templating import render
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,8 +78,8 @@ class Report:
             baselines=self._compared,
             baseline_number=self._baseline_number,
             outline={
-                "name": visible(self.name),
-                "baselines": [visible(baseline.name) for baseline in self._compared],
+                "name": printable(self.name),
+                "baselines": [printable(baseline.name) for baseline in self._compared],
                 "hasVerdict": self.verdict is not None,
                 "features": [view.heading() for view in views],
                 "times": trends.times,
@@ -117,7 +119,7 @@ class Report:
             for drift in result.drift
             if is_own and drift.slice is None and self._baseline_number(drift.baseline) == number
         }
-        drifts = compare(self.data, baseline.summary, but=checked)
+        drifts = compare(self.data, baseline.summary, excluding=checked)
         return hidden(structs.replace(result, drift=drifts), self.privacy, self.data).drift
 
     def _views(self, result: ValidationResult) -> list[FeatureView]:
@@ -138,7 +140,7 @@ class Report:
         wholes = (baseline.summary for baseline in self._compared)
         baselines = [whole if name is None else whole.slices.get(name) for whole in wholes]
         return {
-            "name": "All records" if label is None else visible(label),
+            "name": "All records" if label is None else printable(label),
             "records": data.records,
             "inBaselines": [baseline is not None for baseline in baselines],
             "entries": [view.entry(data, baselines) for view in views],

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ...checks.findings import Drift, ValidationResult
+from ...checks.findings import Drift
+from ...checks.result import ValidationResult
 from ...core.paths import FeaturePath
-from ...core.wording import count
+from ...core.wording import count, printable
 from ..problems import Problem
-from .templating import visible
 from .top_values import labels_of
 
 _MOST_MOVES, _LONGEST_MOVE = 2, 44
@@ -59,7 +59,7 @@ class Remarks:
     def _flag(
         self, slice_: str | None, path: FeaturePath, severity: str, text: str, to: int | None = None
     ) -> None:
-        self._flags[slice_].append(Flag(self._features.get(path), severity, visible(text), to))
+        self._flags[slice_].append(Flag(self._features.get(path), severity, printable(text), to))
 
 
 def _drawn(drift: Drift) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def _drawn(drift: Drift) -> dict[str, Any]:
         "failed": drift.failed,
         "sizes": (drift.baseline_size, drift.current_size),
         "moves": [
-            (label, visible(move.label), move.baseline, move.current)
+            (label, printable(move.label), move.baseline, move.current)
             for label, move in zip(short, moves, strict=True)
         ],
     }

@@ -6,7 +6,7 @@ from markupsafe import escape
 from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies, AnomalyInfo
 from tensorflow_metadata.proto.v0.schema_pb2 import FeatureType, Schema
 
-from ...checks.findings import ValidationResult
+from ...checks.result import ValidationResult
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
 from ...core.wording import listing, show

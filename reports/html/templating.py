@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from ...core import wording
 from ...core.serializing import to_json
+from ...core.wording import printable
 
 _TEMPLATES = files("beamgauge.reports") / "templates"
 
@@ -31,15 +32,8 @@ HISTORY = Assets(
 )
 
 
-def visible(text: str) -> str:
-    """With escapes for what does not print, or would reorder the text around it."""
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
-
-
 def _finalized(value: Any) -> Any:
-    return value if isinstance(value, Markup) else visible(str(value))
+    return value if isinstance(value, Markup) else printable(str(value))
 
 
 def _embedded(data: Any) -> Markup:

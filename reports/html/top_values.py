@@ -6,9 +6,8 @@ from itertools import islice
 from os.path import commonprefix
 
 from ...core.kinds import Kind
-from ...core.wording import as_text, show
+from ...core.wording import as_text, printable, show
 from ...summaries.feature import FeatureSummary
-from .templating import visible
 
 # A feature's values are all listed if they are few, and otherwise the most frequent are.
 _FEW, _MOST_FREQUENT = 60, 20
@@ -18,47 +17,49 @@ _LONGEST_LABEL, _LONGEST_IN_CHART = 120, 20
 _LEAD_IN, _FOLLOWING = 4, 8
 
 
-def _room(seen: FeatureSummary) -> int:
-    return _FEW if seen.text.distinct <= _FEW else _MOST_FREQUENT
+def _room(feature: FeatureSummary) -> int:
+    return _FEW if feature.text.distinct <= _FEW else _MOST_FREQUENT
 
 
-def _most_frequent(seen: FeatureSummary, most: int) -> dict[str, float]:
-    counts = seen.by_weight.text.counts
+def _most_frequent(feature: FeatureSummary, most: int) -> dict[str, float]:
+    counts = feature.by_weight.text.counts
     return {as_text(value): count for value, count in islice(counts.items(), most)}
 
 
-def _all_listed(seen: FeatureSummary) -> tuple[dict[str, float], bool]:
+def _all_listed(feature: FeatureSummary) -> tuple[dict[str, float], bool]:
     """And whether there are no others."""
-    if seen.form == "strings":
-        counts = {as_text(value): count for value, count in seen.by_weight.text.counts.items()}
-        return counts, seen.counts_are_exact and seen.text.distinct <= len(counts)
+    if feature.form == "strings":
+        counts = {as_text(value): count for value, count in feature.by_weight.text.counts.items()}
+        return counts, feature.counts_are_exact and feature.text.distinct <= len(counts)
     # A baseline that was made without the schema has numbers where the data has categories.
-    if (points := seen.by_weight.numbers.points) and points.exact:
+    if (points := feature.by_weight.numbers.points) and points.exact:
         labels = map(show, points.values.tolist())
-        return dict(zip(labels, points.weights.tolist(), strict=True)), seen.kind == Kind.INT
+        return dict(zip(labels, points.weights.tolist(), strict=True)), feature.kind == Kind.INT
     return {}, False
 
 
 def choose_values(
-    seen: FeatureSummary | None, baselines: Iterable[FeatureSummary], domain: Collection[str] | None
+    feature: FeatureSummary | None,
+    baselines: Iterable[FeatureSummary],
+    domain: Collection[str] | None,
 ) -> list[str]:
     """The most frequent, then those that the domain lacks, then the baselines' most frequent."""
-    chosen = list(_most_frequent(seen, _room(seen))) if seen else []
-    if seen and domain is not None:
-        strays = {value: n for value, n in _all_listed(seen)[0].items() if value not in domain}
+    chosen = list(_most_frequent(feature, _room(feature))) if feature else []
+    if feature and domain is not None:
+        strays = {value: n for value, n in _all_listed(feature)[0].items() if value not in domain}
         chosen += nlargest(_MOST_NOTABLE, strays, strays.__getitem__)
     for baseline in baselines:
         chosen += _most_frequent(baseline, _MOST_NOTABLE if chosen else _room(baseline))
     return list(dict.fromkeys(chosen))
 
 
-def shares_of(seen: FeatureSummary, values: list[str]) -> list[float | None]:
+def shares_of(feature: FeatureSummary, values: list[str]) -> list[float | None]:
     """None for a value that the statistics neither list nor rule out."""
-    counts, is_complete = _most_frequent(seen, _room(seen)), False
+    counts, is_complete = _most_frequent(feature, _room(feature)), False
     if not counts.keys() >= set(values):  # Decoding all that are listed is slow.
-        listed, is_complete = _all_listed(seen)
+        listed, is_complete = _all_listed(feature)
         counts |= listed
-    total, unlisted = seen.by_weight.value_count or 1, 0.0 if is_complete else None
+    total, unlisted = feature.by_weight.value_count or 1, 0.0 if is_complete else None
     return [float(f"{counts[v] / total:.6g}") if v in counts else unlisted for v in values]
 
 
@@ -66,7 +67,7 @@ def labels_of(values: Sequence[str], width: int = _LONGEST_LABEL) -> list[str]:
     """Labels that can be told apart, in quotes if their ends would not show without them."""
     labels = []
     for value in values:
-        text = visible(value if len(value) <= width else _shortened(value, values, width))
+        text = printable(value if len(value) <= width else _shortened(value, values, width))
         labels.append(text if value and value == value.strip() else f"'{text}'")
     return labels
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...checks.findings import ValidationResult
+from ...checks.result import ValidationResult
 from ...core.wording import cut
 from ..checks import check_rows
 from .screen import Line

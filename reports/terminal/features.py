@@ -31,16 +31,16 @@ class Overview(Struct):
 
 
 def overview_of(data: Summary, privacy: Privacy) -> Overview:
-    features = [seen for seen in data.features.values() if seen.kind != Kind.STRUCT]
+    features = [feature for feature in data.features.values() if feature.kind != Kind.STRUCT]
     rows = [
         (
-            cut(printable(".".join(seen.path)), _WIDEST_NAME),
-            _type(seen),
-            percent(data.share_present(seen.path)),
-            _lengths(seen),
-            "" if privacy.hides(seen.path) else _values(seen),
+            cut(printable(".".join(feature.path)), _WIDEST_NAME),
+            _type(feature),
+            percent(data.share_present(feature.path)),
+            _lengths(feature),
+            "" if privacy.hides(feature.path) else _values(feature),
         )
-        for seen in islice(features, _MOST_FEATURES)
+        for feature in islice(features, _MOST_FEATURES)
     ]
     return Overview(len(data.features), len(data.slices), rows, len(features) - len(rows))
 
@@ -59,33 +59,33 @@ def feature_lines(overview: Overview) -> Iterator[Line]:
         yield [(f"  and {overview.left_out:,} more, in the report", "dim")]
 
 
-def _type(seen: FeatureSummary) -> str:
-    if logical_type := shown_type(seen):
+def _type(feature: FeatureSummary) -> str:
+    if logical_type := shown_type(feature):
         return logical_type.name
-    return seen.kind.name if seen.kind else ""
+    return feature.kind.name if feature.kind else ""
 
 
-def _lengths(seen: FeatureSummary) -> str:
-    ends = [(level.shortest, level.longest) for level in seen.levels]
-    return " x ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in ends) if seen.present else ""
+def _lengths(feature: FeatureSummary) -> str:
+    ends = [(level.shortest, level.longest) for level in feature.levels]
+    return " x ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in ends) if feature.present else ""
 
 
-def _values(seen: FeatureSummary) -> str:
-    numbers, text = seen.numbers, seen.text
-    if not seen.value_count or seen.form == "struct":
+def _values(feature: FeatureSummary) -> str:
+    numbers, text = feature.numbers, feature.text
+    if not feature.value_count or feature.form == "struct":
         return ""
-    logical_type, extremes = shown_type(seen), (seen.as_numbers or seen).numbers.extremes
+    logical_type, extremes = shown_type(feature), (feature.as_numbers or feature).numbers.extremes
     if logical_type == BOOLEAN:
-        return f"{percent(share_true(seen) or 0)} true"
+        return f"{percent(share_true(feature) or 0)} true"
     if logical_type and logical_type.is_temporal and extremes:
         return " to ".join(dict.fromkeys(show_value(end, logical_type) for end in extremes))
-    if seen.form == "numbers":
+    if feature.form == "numbers":
         least, greatest = numbers.extremes or (math.nan, math.nan)
         return _range(least, greatest, numbers.mean)
-    if seen.form == "bytes":
+    if feature.form == "bytes":
         return f"{text.shortest or 0:,} to {text.longest or 0:,} bytes"
     distinct = f"{text.distinct:,} distinct"
-    if not seen.counts_are_exact:
+    if not feature.counts_are_exact:
         distinct = f"about {distinct}"
     top, times = next(iter(text.counts.items()), (b"", 0))
     if times <= 1:

@@ -4,7 +4,8 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 
-from ...checks.findings import Drift, Finding, Unwatched, ValidationResult
+from ...checks.findings import Drift, Finding, Unwatched
+from ...checks.result import ValidationResult
 from ...coders.arrow.frames import TABLE_NAME
 from ...core.paths import FeaturePath
 from ...core.wording import count, cut, listing

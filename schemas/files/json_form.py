@@ -35,7 +35,7 @@ def parse(text: str) -> schema_pb2.Schema:
     return schema
 
 
-def doubts(schema: schema_pb2.Schema) -> list[str]:
+def ambiguities(schema: schema_pb2.Schema) -> list[str]:
     return [
         f"{path}: if Merlin wrote this file, integerFormat is one unit off "
         "(seconds as UNIX_DAYS, milliseconds as UNIX_SECONDS, and so on)"

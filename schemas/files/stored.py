@@ -34,8 +34,8 @@ def load_schema(path: PathName) -> schema_pb2.Schema:
         True
     """
     file = StoredSchema(path)
-    for doubt in file.doubts:
-        warnings.warn(f"{file.path}: {doubt}", stacklevel=2)
+    for ambiguity in file.ambiguities:
+        warnings.warn(f"{file.path}: {ambiguity}", stacklevel=2)
     return file.schema
 
 
@@ -63,9 +63,9 @@ class StoredSchema:
             self.text = text.schema_text(self.schema)
 
     @property
-    def doubts(self) -> list[str]:
+    def ambiguities(self) -> list[str]:
         """What may not mean what it says."""
-        return json_form.doubts(self.schema) if self._is_json else []
+        return json_form.ambiguities(self.schema) if self._is_json else []
 
     def text_of(self, schema: schema_pb2.Schema) -> str:
         """What `text` would be if the file held this schema instead."""

@@ -6,7 +6,7 @@ import pytest
 
 from beamgauge import Profile, StatsOptions, validate
 from beamgauge.checks.checklist import Checklist
-from beamgauge.checks.constraints.constraint import BareFinding
+from beamgauge.checks.constraints.constraint import Breach
 from beamgauge.checks.judge import verdicts
 from beamgauge.checks.updating import Updater
 from beamgauge.coders.decoding import decode_block
@@ -50,14 +50,14 @@ def test_record_checks_agree_with_statistics(seed):
     records, schema, environment = case(seed)
     data = from_statistics(statistics_of(records, schema=schema, environment=environment))
     checklist = Checklist(schema, environment)
-    breached = {id(c) for c, _, v in verdicts(data, checklist) if isinstance(v, BareFinding)}
+    breached = {id(c) for c, _, v in verdicts(data, checklist) if isinstance(v, Breach)}
     for constraint, offence in checklist.check(decode_block(Records.of(records))):
         if constraint.blames_records:
             assert (offence is not None) == (id(constraint) in breached), constraint
 
     data.violations = {}
     alone = list(verdicts(data, checklist))
-    assert {id(c) for c, _, v in alone if isinstance(v, BareFinding)} <= breached
+    assert {id(c) for c, _, v in alone if isinstance(v, Breach)} <= breached
     assert breached <= {id(constraint) for constraint, *_ in alone}  # Found, or listed as not run.
 
 

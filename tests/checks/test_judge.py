@@ -81,7 +81,7 @@ class Comparison:
         if kind == "INVALID_FEATURE_SHAPE" and (name, "SCHEMA_MISSING_COLUMN") in self.ours:
             return "A shape on a feature that is gone"
         if kind.startswith("ENUM") and (name, "ENUM_TYPE_INVALID_UTF8") in self.ours & self.theirs:
-            return "Bytes and too many strangers"
+            return "Bytes and too many new values"
         if DISTANCE.match(kind) and self.is_numeric(path):
             return "Bins for numbers"
         return None

@@ -32,7 +32,7 @@ def test_offsets_outside_the_data(offsets):
         lambda: decode(records, True, None, 10),
         lambda: make_frames(records),
         lambda: hashes(strings),
-        lambda: StringSet([]).strangers(strings),
+        lambda: StringSet([]).non_members(strings),
         lambda: feed([(column([0], offsets), None, [])]),
         lambda: encode(1, [(b"x", column([0], offsets))], None),
     ):

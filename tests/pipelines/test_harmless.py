@@ -40,7 +40,7 @@ def test_a_run_never_removes_its_input_by_whatever_name(cli):
         assert (status, "overlap" in err, shard.exists()) == (2, True, True), name
 
 
-def test_a_strangers_folder_is_refused_before_any_data_is_read(cli):
+def test_a_foreign_folder_is_refused_before_any_data_is_read(cli):
     files.write("mine/manifest.json", b'{"name": "my data set"}')
     status, _, err = cli("profile", "nowhere", "-o", "mine")
     assert (status, "mine/manifest.json is not one of beamgauge's" in err) == (2, True)

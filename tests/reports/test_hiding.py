@@ -2,7 +2,8 @@ import pyarrow as pa
 import pytest
 
 from beamgauge import OptionError, StatsOptions, generate_statistics
-from beamgauge.checks.findings import Drift, Finding, Move, NotRun, ValidationResult
+from beamgauge.checks.findings import Drift, Finding, Move, NotRun
+from beamgauge.checks.result import ValidationResult
 from beamgauge.core.options import Privacy
 from beamgauge.core.paths import SEQUENCE, FeaturePath
 from beamgauge.reports.hiding import hidden, require_known, slice_aliases

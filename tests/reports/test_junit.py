@@ -2,7 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from beamgauge.checks.findings import Finding, NotRun, ValidationResult
+from beamgauge.checks.findings import Finding, NotRun
+from beamgauge.checks.result import ValidationResult
 from beamgauge.core.paths import FeaturePath
 from beamgauge.reports.junit import junit_xml
 

@@ -181,7 +181,7 @@ def test_an_old_shard_does_not_stand_in_for_a_lost_draft(tmp_path):
 @pytest.mark.parametrize(
     "name", ["manifest.json", "report.html", "passed/part-00000-of-00001.parquet"]
 )
-def test_a_strangers_file_is_never_replaced(name, tmp_path):
+def test_a_foreign_file_is_never_replaced(name, tmp_path):
     files.write(tmp_path / name, b"{}")
     with pytest.raises(OptionError, match=f"{name} is not one of beamgauge's results"):
         publish(tmp_path, 1)

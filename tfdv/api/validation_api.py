@@ -14,9 +14,10 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 from ...checks.anomalies import to_anomalies
 from ...checks.baselines import ROLES, Baseline
 from ...checks.checklist import Checklist
-from ...checks.findings import Drift, Finding, ValidationResult
+from ...checks.findings import Drift, Finding
 from ...checks.judge import judge
 from ...checks.read_warnings import no_records
+from ...checks.result import ValidationResult
 from ...checks.updating import Updater
 from ...core.errors import OptionError
 from ...core.paths import FeaturePath

@@ -10,7 +10,7 @@ from ....coders.blocks import Block
 from ....core.wording import count
 from ....schemas.edits import Address, Edit
 from ..constraint import (
-    BareFinding,
+    Breach,
     Constraint,
     Evidence,
     Flaw,
@@ -47,9 +47,9 @@ class OneLength(Constraint):
     expected = "an embedding of one length"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        level = evidence.seen and evidence.seen.levels[-1]
+        level = evidence.feature and evidence.feature.levels[-1]
         if level and level.shortest != level.longest:
-            yield BareFinding(
+            yield Breach(
                 f"there are lengths from {level.shortest:,} to {level.longest:,}",
                 [Edit((*self.domain, "is_embedding"), None)],
                 advice="To have the records at fault named, give the feature a shape.",
@@ -76,9 +76,9 @@ class WholeVectors(RecordConstraint):
         )
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
-        if evidence.seen is None or not evidence.seen.value_count:
+        if evidence.feature is None or not evidence.feature.value_count:
             return False
-        level = evidence.seen.levels[-1]
+        level = evidence.feature.levels[-1]
         lengths = level.shortest, level.longest, level.total
         if any(length % self.size for length in lengths):
             return True

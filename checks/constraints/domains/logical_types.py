@@ -19,7 +19,7 @@ from ....core.schema_types import TYPE_TAG, tag_of
 from ....core.wording import Value
 from ....schemas.edits import Edit, tag_edit
 from ....summaries.feature import FeatureSummary
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
+from ..constraint import Breach, Constraint, Evidence, Flaw, ValueConstraint, Verdict
 from ..declared import SPECIFICATION, Declared
 from .times import TIME_TAGS
 
@@ -112,32 +112,36 @@ class OfLogicalType(Constraint):
         return numbers_of(pc.indices_nonzero(values.is_null()), np.int64)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen, violations = evidence.seen, evidence.violations
-        if seen is None or not seen.kind or (violations is not None and not violations.at_fault):
+        feature, violations = evidence.feature, evidence.violations
+        if (
+            feature is None
+            or not feature.kind
+            or (violations is not None and not violations.at_fault)
+        ):
             return
-        kinds = {Kind[variant.kind] for variant in seen.variants if variant.count}
-        values, _, is_complete = seen.known
-        own = seen.logical_type
-        known = one_for_each_row(self.path, seen.kind, len(values), values)
+        kinds = {Kind[variant.kind] for variant in feature.variants if variant.count}
+        values, _, is_complete = feature.known
+        own = feature.logical_type
+        known = one_for_each_row(self.path, feature.kind, len(values), values)
         known = with_type(known, own) if own else known
         offenders = values[self._offending(known)].tolist()
         if violations or offenders or not kinds <= {Kind.INT, Kind.BYTES}:
-            found = self._found(seen, kinds, len(offenders) == len(values))
-            shown = offenders if seen.kind == Kind.BYTES and not violations else ()
-            yield BareFinding(f"there are {found}", self._repair(kinds), shown)
-        elif kinds and (len(kinds) > 1 or not (is_complete or self._is_proved(seen))):
+            found = self._found(feature, kinds, len(offenders) == len(values))
+            shown = offenders if feature.kind == Kind.BYTES and not violations else ()
+            yield Breach(f"there are {found}", self._repair(kinds), shown)
+        elif kinds and (len(kinds) > 1 or not (is_complete or self._is_proved(feature))):
             yield self.not_run()
 
-    def _is_proved(self, seen: FeatureSummary) -> bool:
+    def _is_proved(self, feature: FeatureSummary) -> bool:
         """Whether values that the statistics do not list must be of the type too."""
-        own, wanted = seen.logical_type, self.logical_type
+        own, wanted = feature.logical_type, self.logical_type
         if own is None:
-            return seen.kind == Kind.INT
+            return feature.kind == Kind.INT
         return own.name == wanted.name or (own.name, wanted.name) == ("date", "timestamp")
 
-    def _found(self, seen: FeatureSummary, kinds: set[Kind], is_all: bool) -> str:
-        if seen.logical_type and seen.logical_type.name != self.logical_type.name:
-            return f"values of type {seen.logical_type.name}"
+    def _found(self, feature: FeatureSummary, kinds: set[Kind], is_all: bool) -> str:
+        if feature.logical_type and feature.logical_type.name != self.logical_type.name:
+            return f"values of type {feature.logical_type.name}"
         if is_all and Kind.BYTES not in kinds:
             return "plain numbers" if kinds <= {Kind.INT, Kind.FLOAT} else "structs"
         return "other values"
@@ -164,14 +168,14 @@ class CodeLength(ValueConstraint):
     def offending(self, values: Any) -> Indices:
         return np.flatnonzero(np.diff(values.offsets) != self.length)
 
-    def is_implied_by(self, seen: FeatureSummary) -> bool:
-        return bool(seen.value_count) and seen.text.mean_length != self.length
+    def is_implied_by(self, feature: FeatureSummary) -> bool:
+        return bool(feature.value_count) and feature.text.mean_length != self.length
 
-    def is_decided_by(self, seen: FeatureSummary) -> bool:
+    def is_decided_by(self, feature: FeatureSummary) -> bool:
         """Lengths that differ have the very same mean only by a freak."""
         return True
 
     def repair(
-        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+        self, feature: FeatureSummary, offenders: list[Value], complete: bool
     ) -> Sequence[Edit]:
         return [tag_edit(self.path, TYPE_TAG, "code")]

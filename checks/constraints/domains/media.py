@@ -14,7 +14,7 @@ from ....core.kinds import Kind
 from ....core.wording import count, percent
 from ....kernels.checks import lengths_outside
 from ....schemas.edits import Edit
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, RecordConstraint, Verdict
+from ..constraint import Breach, Constraint, Evidence, Flaw, RecordConstraint, Verdict
 from ..declared import DOMAIN_SPECIFICATION, Declared
 from ..limits import Limit, limits_of
 from .formats import Formatted
@@ -72,8 +72,8 @@ class Images(Constraint):
         return BlockViolations(column.rows_of_values(broken))
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen, violations = evidence.seen, evidence.violations
-        if seen is None or seen.kind != Kind.BYTES or not (total := seen.value_count):
+        feature, violations = evidence.feature, evidence.violations
+        if feature is None or feature.kind != Kind.BYTES or not (total := feature.value_count):
             return
         if violations:
             broken = int(violations.amount)
@@ -87,7 +87,7 @@ class Images(Constraint):
         if broken and (self.limit.value == 1 or self.limit.excludes(share)):
             which = "some" if violations else percent(1 - share)
             shown = f"{which} of the values are broken or of another format"
-            yield BareFinding(shown, [self.limit.moved_to(share)])
+            yield Breach(shown, [self.limit.moved_to(share)])
 
 
 class MostlyImages(Images):
@@ -118,10 +118,10 @@ class SmallEnough(RecordConstraint):
         return BlockViolations(column.rows_of_values(large)) if len(large) else None
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
-        if evidence.seen is None or not evidence.seen.has(Kind.BYTES):
+        if evidence.feature is None or not evidence.feature.has(Kind.BYTES):
             return False
-        longest = evidence.seen.text.longest
+        longest = evidence.feature.text.longest
         return None if longest is None else self.limit.excludes(longest)
 
     def repair(self, evidence: Evidence) -> list[Edit]:
-        return [self.limit.moved_to(evidence.seen.text.longest if evidence.seen else None)]
+        return [self.limit.moved_to(evidence.feature.text.longest if evidence.feature else None)]

@@ -17,7 +17,7 @@ from ....kernels.checks import values_outside
 from ....schemas.edits import Address, Edit
 from ....schemas.numerals import numerals
 from ....summaries.feature import FeatureSummary
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, ValueConstraint, Verdict
+from ..constraint import Breach, Constraint, Evidence, Flaw, ValueConstraint, Verdict
 from ..declared import DOMAIN_SPECIFICATION, Context, Declared, bound, domain_name
 
 FIELDS = """
@@ -69,8 +69,8 @@ class _Spells(ValueConstraint):
     number: ClassVar[Kind]
     fault = "there are other strings"
 
-    def is_implied_by(self, seen: FeatureSummary) -> bool:
-        return seen.has_binary_values
+    def is_implied_by(self, feature: FeatureSummary) -> bool:
+        return feature.has_binary_values
 
     def offending(self, values: Values) -> Indices:
         return np.delete(np.arange(len(values)), numerals(values, self.number).indices)  # type: ignore[arg-type]
@@ -104,11 +104,11 @@ class NumberConstraint(ValueConstraint):
         found = self.offending_numbers(numbers)
         return found if indices is None else indices[found]
 
-    def is_decided_by(self, seen: FeatureSummary) -> bool:
+    def is_decided_by(self, feature: FeatureSummary) -> bool:
         return (
-            seen.numbers.extremes is not None
-            or seen.numbers.nans == seen.value_count
-            or seen.known.complete
+            feature.numbers.extremes is not None
+            or feature.numbers.nans == feature.value_count
+            or feature.known.complete
         )
 
 
@@ -128,11 +128,11 @@ class _Limit(NumberConstraint):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         """A limit on times is a count of days or microseconds, which nobody can read."""
-        logical_type = evidence.seen.type_of_numbers if evidence.seen else None
+        logical_type = evidence.feature.type_of_numbers if evidence.feature else None
         is_plain_limit = self.expected == self._expected(None)
         is_reworded = is_plain_limit and logical_type and logical_type.is_temporal
         for verdict in super().judge(evidence):
-            if is_reworded and isinstance(verdict, BareFinding):
+            if is_reworded and isinstance(verdict, Breach):
                 verdict = verdict._replace(expected=self._expected(logical_type))
             yield verdict
 
@@ -141,14 +141,14 @@ class _Limit(NumberConstraint):
         limit = _for_doubles(self.limit, self.end) if numbers.dtype == np.float64 else self.limit
         return values_outside(numbers, *((limit, high) if self.end == "min" else (low, limit)))
 
-    def known_offenders(self, seen: FeatureSummary) -> list[Value]:
+    def known_offenders(self, feature: FeatureSummary) -> list[Value]:
         """The worst first."""
-        return super().known_offenders(seen)[:: -1 if self.end == "max" else 1]
+        return super().known_offenders(feature)[:: -1 if self.end == "max" else 1]
 
     def repair(
-        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+        self, feature: FeatureSummary, offenders: list[Value], complete: bool
     ) -> Sequence[Edit]:
-        numbers = self.numbers(seen.known.values)[1] if complete else np.empty(0)
+        numbers = self.numbers(feature.known.values)[1] if complete else np.empty(0)
         numbers = numbers[self.offending_numbers(numbers)] if len(numbers) else numbers
         worst = getattr(numbers, self.end)().item() if len(numbers) else math.inf
         limit = worst if self.number == Kind.INT else float32_admitting(worst, self.end)
@@ -220,7 +220,7 @@ class NoNan(NumberConstraint):
         return np.isnan(numbers).nonzero()[0]
 
     def repair(
-        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+        self, feature: FeatureSummary, offenders: list[Value], complete: bool
     ) -> Sequence[Edit]:
         return [Edit((*self.domain, "disallow_nan"), None)]
 
@@ -235,6 +235,6 @@ class NoInfinity(NumberConstraint):
         return np.isinf(numbers).nonzero()[0]
 
     def repair(
-        self, seen: FeatureSummary, offenders: list[Value], complete: bool
+        self, feature: FeatureSummary, offenders: list[Value], complete: bool
     ) -> Sequence[Edit]:
         return [Edit((*self.domain, "disallow_inf"), None)]

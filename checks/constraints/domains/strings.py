@@ -12,7 +12,7 @@ from ....kernels.checks import StringSet, not_utf8
 from ....schemas.edits import Edit
 from ....summaries.feature import FeatureSummary
 from ....summaries.summary import Summary
-from ..constraint import BareFinding, Constraint, Evidence, ValueConstraint, Verdict
+from ..constraint import Breach, Constraint, Evidence, ValueConstraint, Verdict
 from ..declared import SPECIFICATION, Declared, bound
 from ..shares import Share
 
@@ -53,11 +53,11 @@ class Text(ValueConstraint):
     def offending(self, values: Values) -> Indices:
         return not_utf8(values)
 
-    def is_implied_by(self, seen: FeatureSummary) -> bool:
-        return seen.has_binary_values
+    def is_implied_by(self, feature: FeatureSummary) -> bool:
+        return feature.has_binary_values
 
-    def is_decided_by(self, seen: FeatureSummary) -> bool:
-        return seen.form == "strings"
+    def is_decided_by(self, feature: FeatureSummary) -> bool:
+        return feature.form == "strings"
 
 
 @dataclass(frozen=True)
@@ -71,10 +71,10 @@ class AmongStrings(ValueConstraint):
         return StringSet(member.encode() for member in self.members)
 
     def offending(self, values: Values) -> Indices:
-        return self._set.strangers(values)
+        return self._set.non_members(values)
 
-    def is_implied_by(self, seen: FeatureSummary) -> bool:
-        return seen.has_binary_values or seen.distinct[0] > len(self.members)
+    def is_implied_by(self, feature: FeatureSummary) -> bool:
+        return feature.has_binary_values or feature.distinct[0] > len(self.members)
 
 
 @dataclass(frozen=True)
@@ -89,20 +89,22 @@ class InDomain(AmongStrings):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         for verdict in super().judge(evidence):
             if (
-                isinstance(verdict, BareFinding)
-                and evidence.seen
-                and evidence.seen.has_binary_values
+                isinstance(verdict, Breach)
+                and evidence.feature
+                and evidence.feature.has_binary_values
             ):
                 verdict = verdict._replace(
                     seen="there are values that are not even UTF-8 text", anomaly=Text.anomaly
                 )
             yield verdict
 
-    def repair(self, seen: FeatureSummary, offenders: list[Any], complete: bool) -> Sequence[Edit]:
+    def repair(
+        self, feature: FeatureSummary, offenders: list[Any], complete: bool
+    ) -> Sequence[Edit]:
         # Exact counts leave out only what a frequency_threshold calls too rare to matter.
-        are_known = complete or (offenders and seen.counts_are_exact)
-        if not are_known or seen.has_binary_values or len(offenders) > _MOST_ADDED:
-            return super().repair(seen, offenders, complete)
+        are_known = complete or (offenders and feature.counts_are_exact)
+        if not are_known or feature.has_binary_values or len(offenders) > _MOST_ADDED:
+            return super().repair(feature, offenders, complete)
         return [Edit((*self.domain, "value"), sorted(value.decode() for value in offenders))]
 
 
@@ -118,31 +120,39 @@ class MostlyInDomain(InDomain, Share):
         return f"at least {percent(self.least)} of the values in the domain"
 
     def share_in(self, data: Summary) -> tuple[float, int]:
-        seen = data.features.get(self.path)
-        if seen is None or seen.kind != self.kind or not (total := seen.by_weight.value_count):
+        feature = data.features.get(self.path)
+        if (
+            feature is None
+            or feature.kind != self.kind
+            or not (total := feature.by_weight.value_count)
+        ):
             return 0, 0
-        values, weights, _ = seen.known
+        values, weights, _ = feature.known
         assert weights is not None
-        return (weights.sum() - weights[self.offending(values)].sum()) / total, seen.present
+        return (weights.sum() - weights[self.offending(values)].sum()) / total, feature.present
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen, violations = evidence.seen, evidence.violations
-        if seen is None or seen.kind != self.kind or not (total := seen.by_weight.value_count):
+        feature, violations = evidence.feature, evidence.violations
+        if (
+            feature is None
+            or feature.kind != self.kind
+            or not (total := feature.by_weight.value_count)
+        ):
             return
-        values, weights, complete = seen.known
+        values, weights, complete = feature.known
         assert weights is not None
         outside = weights[self.offending(values)].sum()
         # Values that are not listed may be on either side.
         low, high = (weights.sum() - outside) / total, (total - outside) / total
-        if violations and not seen.weighted:
+        if violations and not feature.weighted:
             low = high = (total - violations.amount) / total
         elif complete:
             low = high
         if high < self.least:
             edit = self.edit("distribution_constraints.min_domain_mass", round_down(low))
             share = f"{'at least ' if low < high else ''}{percent(1 - high)}"
-            is_told_by_records = violations and not seen.weighted and seen.flat.longest == 1
+            is_told_by_records = violations and not feature.weighted and feature.flat.longest == 1
             fault = self.fault if is_told_by_records else f"{share} of the values are outside it"
-            yield BareFinding(fault, [edit], self.known_offenders(seen))
+            yield Breach(fault, [edit], self.known_offenders(feature))
         elif low < self.least:
             yield self.not_run()

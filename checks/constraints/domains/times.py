@@ -17,7 +17,7 @@ from ....core.schema_types import TYPE_TAG, tag_of
 from ....core.wording import percent, round_up
 from ....schemas.edits import tag_edit
 from ....summaries.feature import FeatureSummary
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, Verdict, violations_in
+from ..constraint import Breach, Constraint, Evidence, Flaw, Verdict, violations_in
 from ..declared import SPECIFICATION, Declared
 
 FIELDS = ""
@@ -61,9 +61,9 @@ def _microseconds(written: str, key: str) -> int:
     return int(microseconds) + (_DAY - 1 if is_whole_day else 0)
 
 
-def _times(seen: FeatureSummary | None, declared: LogicalType) -> FeatureSummary | None:
+def _times(feature: FeatureSummary | None, declared: LogicalType) -> FeatureSummary | None:
     """The feature as numbers, if those are dates or timestamps."""
-    numeric = seen and (seen.as_numbers or seen)
+    numeric = feature and (feature.as_numbers or feature)
     if numeric is None or numeric.kind != Kind.INT or numeric.numbers.extremes is None:
         return None
     return numeric if (numeric.logical_type or declared).is_instant else None
@@ -82,9 +82,14 @@ def share_near_epoch(times: FeatureSummary, logical_type: LogicalType) -> float:
 class _OnTimes(Constraint):
     declared: LogicalType
 
-    def _unless_times(self, seen: FeatureSummary | None) -> Iterator[Verdict]:
+    def _unless_times(self, feature: FeatureSummary | None) -> Iterator[Verdict]:
         """Text that was profiled with no schema may not have been read as times."""
-        if seen and seen.kind == Kind.BYTES and seen.value_count and not seen.as_numbers:
+        if (
+            feature
+            and feature.kind == Kind.BYTES
+            and feature.value_count
+            and not feature.as_numbers
+        ):
             yield self.not_run()
 
 
@@ -121,9 +126,9 @@ class TimeLimit(_OnTimes):
         return violations_in(found)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        times = _times(evidence.seen, self.declared)
+        times = _times(evidence.feature, self.declared)
         if times is None:
-            yield from self._unless_times(evidence.seen)
+            yield from self._unless_times(evidence.feature)
             return
         logical_type = times.logical_type or self.declared
         assert times.numbers.extremes
@@ -133,7 +138,7 @@ class TimeLimit(_OnTimes):
             can_be_written = len(day) == len("2024-01-31") and day[:4].isdigit() and day > "0001"
             edit = tag_edit(self.path, self.key, day if can_be_written else None)
             fault = f"there are {'earlier' if self.key == EARLIEST else 'later'} values"
-            yield BareFinding(fault, [edit], [worst])
+            yield Breach(fault, [edit], [worst])
 
 
 @dataclass(frozen=True)
@@ -148,15 +153,15 @@ class SeldomNearEpoch(_OnTimes):
         return f"at most {percent(self.most)} of the {self.declared.name}s in January 1970"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        times = _times(evidence.seen, self.declared)
+        times = _times(evidence.feature, self.declared)
         if times is None:
-            yield from self._unless_times(evidence.seen)
+            yield from self._unless_times(evidence.feature)
             return
         share = share_near_epoch(times, times.logical_type or self.declared)
         if math.isnan(share):
             yield self.not_run("the statistics have no distribution of its values")
         elif share > self.most:
-            yield BareFinding(
+            yield Breach(
                 f"{percent(share)} of the values are in that month",
                 [tag_edit(self.path, NEAR_EPOCH, f"{min(round_up(share), 1):f}".rstrip("0"))],
                 advice="A time lands there if it is stored as zero, or read in too fine a unit.",

@@ -14,7 +14,7 @@ from ....coders.columns import NO_VALUES, Column, Indices, Strings, offsets_of
 from ....core.kinds import Kind
 from ....core.wording import count, percent, show
 from ....summaries.feature import FeatureSummary
-from ..constraint import BareFinding, Constraint, Evidence, Verdict
+from ..constraint import Breach, Constraint, Evidence, Verdict
 from ..limits import Limit
 from ..shapes import value_offsets
 from .vocabulary import Tokens, characters
@@ -62,24 +62,24 @@ class Measure(Constraint):
         """The measure in TFDV's NaturalLanguageStatistics."""
         raise NotImplementedError
 
-    def measured(self, violations: Violations) -> Iterator[BareFinding]:
+    def measured(self, violations: Violations) -> Iterator[Breach]:
         raise NotImplementedError
 
     def fault(self, measure: float) -> str:
         """The clause that says what is wrong."""
         return f"there is a sequence with {measure:,.6g}"
 
-    def against_limit(self, measure: float) -> Iterator[BareFinding]:
+    def against_limit(self, measure: float) -> Iterator[Breach]:
         if self.limit.excludes(measure):
-            yield BareFinding(self.fault(measure), [self.limit.moved_to(measure)])
+            yield Breach(self.fault(measure), [self.limit.moved_to(measure)])
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen = evidence.seen
-        if seen is None or not seen.present or (seen.kind and not seen.has(self.kind)):
+        feature = evidence.feature
+        if feature is None or not feature.present or (feature.kind and not feature.has(self.kind)):
             return
         if evidence.violations:
             yield from self.measured(evidence.violations)
-        elif (language := _language(seen)) and (measure := self.recorded(language)) is not None:
+        elif (language := _language(feature)) and (measure := self.recorded(language)) is not None:
             yield from self.against_limit(measure)
         else:
             yield self.not_run()
@@ -91,7 +91,7 @@ class _Mean(Measure):
 
     blames_records = False
 
-    def measured(self, violations: Violations) -> Iterator[BareFinding]:
+    def measured(self, violations: Violations) -> Iterator[Breach]:
         if violations.among:
             yield from self.against_limit(violations.amount / violations.among)
 
@@ -131,7 +131,7 @@ class Coverage(_OfKnownTokens):
         unknown = np.flatnonzero(counts & ~is_known)
         return BlockViolations(rows[unknown], column.values[unknown], among=rows[counts])
 
-    def measured(self, violations: Violations) -> Iterator[BareFinding]:
+    def measured(self, violations: Violations) -> Iterator[Breach]:
         if violations.among:
             yield from self.against_limit((violations.among - violations.amount) / violations.among)
 
@@ -177,13 +177,13 @@ class _OfEachSequence(Measure):
         found = np.flatnonzero(self.limit.excludes(counts))
         return BlockViolations(rows[found], counts[found]) if len(found) else None
 
-    def measured(self, violations: Violations) -> Iterator[BareFinding]:
+    def measured(self, violations: Violations) -> Iterator[Breach]:
         if violations.at_fault:
             # Record checks keep the smallest counts, so the greatest is known only among a few.
             counts = violations.integers
             greatest = counts[-1] if len(counts) < MOST_EXAMPLES else None
             edit = self.limit.moved_to(self.limit.choose(counts[0], greatest))
-            yield BareFinding(f"a sequence has {self.limit.choose('fewer', 'more')}", [edit])
+            yield Breach(f"a sequence has {self.limit.choose('fewer', 'more')}", [edit])
 
 
 class SequenceLength(_OfEachSequence):
@@ -255,7 +255,7 @@ def _listed(tokens: Tokens, statistics: Any) -> Iterator[Any]:
             yield entry
 
 
-def _language(seen: FeatureSummary) -> NaturalLanguageStatistics | None:
+def _language(feature: FeatureSummary) -> NaturalLanguageStatistics | None:
     """What TFDV has measured of a natural-language feature."""
-    message = seen.custom.get("nl_statistics")
+    message = feature.custom.get("nl_statistics")
     return NaturalLanguageStatistics.FromString(message) if isinstance(message, bytes) else None

@@ -90,7 +90,7 @@ class Tokens:
 
 def _members(members: StringSet, values: Strings) -> np.ndarray:
     found = np.ones(len(values), bool)
-    found[members.strangers(values)] = False
+    found[members.non_members(values)] = False
     return found
 
 

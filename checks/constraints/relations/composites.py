@@ -12,7 +12,7 @@ from ....core.paths import ROOT, FeaturePath
 from ....core.schema_index import is_switched_off, kind_of
 from ....schemas.edits import Address, Edit, address_of
 from .. import presence
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, Unchecked, Verdict
+from ..constraint import Breach, Constraint, Evidence, Flaw, Unchecked, Verdict
 from ..declared import SPECIFICATION, Context
 from ..features import Typed
 from .parts import EquallyLong, NotNegative, Sorted, Together, WithinShape
@@ -29,7 +29,7 @@ FIELDS = """
 
 def of_schema(context: Context) -> Iterator[Constraint]:
     found = list(_declarations(context))
-    paths, seen = Counter(path for path, *_ in found), set(context.index.features)
+    paths, taken = Counter(path for path, *_ in found), set(context.index.features)
     for path, message, holder, number in found:
         parent = address_of(path.parent())
         step = holder, message.name if paths[path] == 1 else number
@@ -37,14 +37,14 @@ def of_schema(context: Context) -> Iterator[Constraint]:
         if is_switched_off(message):
             continue
         off = Edit((*address, "lifecycle_stage"), "DISABLED")
-        if path in seen:
+        if path in taken:
             anomaly = f"{holder.upper()}_NAME_COLLISION"
             yield Flaw(path, anomaly, f"a {holder} has the name of another feature", (off,))
         elif holder == "sparse_feature":
             yield from _sparse(context, path, message, address, off)
         else:
             yield from _weighted(context, path, message, off)
-        seen.add(path)
+        taken.add(path)
 
 
 def _declarations(context: Context) -> Iterator[tuple[FeaturePath, Any, str, int]]:
@@ -174,10 +174,8 @@ class OfPart(Constraint):
         return self.demand.check(block)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        seen = evidence.data.features.get(self.demand.path)
-        for verdict in self.demand.judge(evidence._replace(seen=seen)):
+        feature = evidence.data.features.get(self.demand.path)
+        for verdict in self.demand.judge(evidence._replace(feature=feature)):
             yield (
-                verdict._replace(edits=[self.remedy])
-                if isinstance(verdict, BareFinding)
-                else verdict
+                verdict._replace(edits=[self.remedy]) if isinstance(verdict, Breach) else verdict
             )

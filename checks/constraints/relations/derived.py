@@ -7,7 +7,7 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 from ....core.paths import FeaturePath
 from ....core.schema_index import is_switched_off
 from ....schemas.edits import Edit
-from ..constraint import BareFinding, Constraint, Evidence, Flaw, Unchecked, Verdict
+from ..constraint import Breach, Constraint, Evidence, Flaw, Unchecked, Verdict
 from ..declared import Context, Declared, is_derived
 
 # A recipe's settings count as checked because the feature is listed as not run.
@@ -51,9 +51,9 @@ class Original(Constraint):
     expected = "a feature of the data itself"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        if evidence.seen and (source := evidence.seen.derived_source):
+        if evidence.feature and (source := evidence.feature.derived_source):
             edits = [
                 self.edit("validation_derived_source", source),
                 self.edit("lifecycle_stage", "VALIDATION_DERIVED"),
             ]
-            yield BareFinding("the statistics say that this feature is derived", edits)
+            yield Breach("the statistics say that this feature is derived", edits)

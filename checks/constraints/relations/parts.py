@@ -126,8 +126,8 @@ class Sorted(Joint):
         return violations_in([rows[first.rows_of_values(np.flatnonzero(falls))]])
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
-        seen = evidence.data.features.get(self.parts[1])
-        return None if seen and seen.levels[-1].longest > 1 else False
+        feature = evidence.data.features.get(self.parts[1])
+        return None if feature and feature.levels[-1].longest > 1 else False
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ class NotNegative(IntAtLeast):
     expected, fault = "indices of 0 or more", "there are negative indices"
     stored_as = "NotNegative(path={path}, kind={kind}, limit={limit})"
 
-    def repair(self, seen: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:
+    def repair(self, feature: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:
         return [self.remedy]
 
 
@@ -151,6 +151,6 @@ class WithinShape(IntAtMost):
     def expected(self) -> str:
         return f"indices below the dense_shape's {self.limit + 1:,}"
 
-    def repair(self, seen: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:
-        size = seen.numbers.extremes[1] + 1 if complete and seen.numbers.extremes else 2**63
+    def repair(self, feature: FeatureSummary, offenders: list[Value], complete: bool) -> list[Edit]:
+        size = feature.numbers.extremes[1] + 1 if complete and feature.numbers.extremes else 2**63
         return [Edit(self.domain, size) if self.domain and size < 2**63 else self.remedy]

@@ -10,7 +10,7 @@ from ....coders.blocks import Block
 from ....core.paths import FeaturePath
 from ....core.wording import count
 from ....schemas.edits import Edit
-from ..constraint import BareFinding, Constraint, Evidence, RecordConstraint, Verdict, violations_in
+from ..constraint import Breach, Constraint, Evidence, RecordConstraint, Verdict, violations_in
 from ..declared import SPECIFICATION, Context, Declared
 from .alignment import items_by_row
 
@@ -100,4 +100,4 @@ class Uncut(Constraint):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         if (longest := evidence.data.lengths(self.path)[1]) > self.limit:
-            yield BareFinding(f"the longest has {longest:,}", advice="Models will cut it.")
+            yield Breach(f"the longest has {longest:,}", advice="Models will cut it.")

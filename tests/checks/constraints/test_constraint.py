@@ -12,7 +12,6 @@ from beamgauge import infer_schema
 from beamgauge.checks.checklist import Checklist
 from beamgauge.checks.constraints import DESCRIPTIVE, FAMILIES
 from beamgauge.checks.constraints.constraint import Constraint
-from beamgauge.checks.user.check import UserCheck
 from support.records import example
 from support.schemas import result_of, schema_of, statistics_of
 
@@ -85,4 +84,5 @@ def test_the_table_has_every_constraint():
     unshown = {type_ for type_ in descendants(Constraint) if not descendants(type_)} - shown
     # The first two come with the data, and the page's prose has the rest.
     expected = {"Unlisted", "Excluded", "Untyped", "ShareAsBefore"}
-    assert {t.__name__ for t in unshown if not issubclass(t, UserCheck)} == expected
+    ours = {t for t in unshown if t.__module__.startswith("beamgauge.checks.constraints")}
+    assert {t.__name__ for t in ours} == expected

@@ -3,15 +3,9 @@ import pytest
 from beamgauge import (
     RecordValidator,
 )
-from support.findings import faults, offenders, result_for
+from support.findings import offenders
 from support.records import example
 from support.schemas import result_of, schema_of
-
-
-@pytest.mark.parametrize("name", ["\ufeffage", "Age", "age "])
-def test_a_new_name_that_looks_like_a_missing_one_is_pointed_out(name):
-    [finding] = result_of([example({name: 1})], 'feature { name: "age" type: INT }').findings
-    assert finding.kind == "SCHEMA_NEW_COLUMN" and ascii(name) in finding.advice
 
 
 @pytest.mark.parametrize(
@@ -23,13 +17,6 @@ def test_a_stage_switches_off_a_feature_and_its_children(off):
     records = [example({}, {"x": [1], "new": [1]})]
     assert len(result_of(records, schema % "lifecycle_stage: BETA").findings) == 2
     assert result_of(records, schema % off).findings == []
-
-
-def test_an_environment_excludes_a_feature():
-    label = 'type: INT presence { min_fraction: 1 } not_in_environment: "SERVING"'
-    assert faults(result_for(label, [...], environment="SERVING")) == {}
-    assert faults(result_for(label, [..., 1], environment="SERVING")) == {"SCHEMA_NEW_COLUMN": 1}
-    assert faults(result_for(label, [...])) == {"SCHEMA_MISSING_COLUMN": 1}
 
 
 def test_an_unknown_type_is_taken_from_the_data():

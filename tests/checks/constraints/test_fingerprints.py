@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 def test_each_record_check_has_the_fingerprint_that_it_was_released_with():
     checklist = Checklist(load_schema(HERE / "every_record_check.pbtxt"), "SERVING")
-    unexpected = checklist.strangers([FeaturePath(["new"]), FeaturePath(["label"])])
+    unexpected = checklist.for_unexpected([FeaturePath(["new"]), FeaturePath(["label"])])
     found = {c.fingerprint for c in checklist.constraints + unexpected if c.checks_records}
     pinned = (HERE / "fingerprints.txt").read_text().splitlines()
     assert pinned and [line for line in pinned if line.split()[0] not in found] == []

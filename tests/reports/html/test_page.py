@@ -2,7 +2,8 @@ import pytest
 
 from beamgauge import validate
 from beamgauge.checks.baselines import Baseline
-from beamgauge.checks.findings import Finding, SetAside, ValidationResult
+from beamgauge.checks.findings import Finding
+from beamgauge.checks.result import SetAside, ValidationResult
 from beamgauge.coders.arrow.frames import TABLE_NAME
 from beamgauge.core.locations import Damage, Location
 from beamgauge.core.paths import ROOT, FeaturePath

@@ -135,7 +135,7 @@ def test_merlins_json(load):
     assert kinds(result_of([example(id=10, price=1.5)], schema)) == [("id", "INT_TYPE_BIG_INT")]
 
 
-def test_a_time_unit_that_merlin_may_have_written_is_doubted(load, recwarn):
+def test_a_time_unit_that_merlin_may_have_written_gives_a_warning(load, recwarn):
     feature = {"name": "t", "type": "INT", "timeDomain": {"integerFormat": "UNIX_DAYS"}}
     load(json.dumps({"feature": [feature | {"presence": {}}]}))
     assert not recwarn
