@@ -6,7 +6,7 @@ examples:
   beamgauge audit data/train -o out/audit --id request --serving logs/today
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...core.options import AuditOptions, Display, Privacy, ReadOptions, Rule
 from ...core.options.fields import option
@@ -36,4 +36,8 @@ def run(given: Arguments) -> int:
 
     compared = given.get(Compared)
     # Another command's options, such as a sample rate, would spoil the exact counts.
-    return run_audit(given.only(OPTIONS), compared.test, compared.serving_data)
+    own = given.only(OPTIONS)
+    # The config's checks are left to `validate`, and so are the rules that name them.
+    rules = [rule for rule in compared.rules or () if rule.check is None]
+    own = replace(own, values=own.values | {"rules": rules})
+    return run_audit(own, compared.test, compared.serving_data)

@@ -90,3 +90,10 @@ def test_a_misspelt_name_is_refused_by_the_header_before_any_job(cli, sides, mon
     monkeypatch.setattr("beamgauge.pipelines.running.launch_job", None)
     status, _, err = cli("audit", "train", "-o", "out", flag, "laek")
     assert (status, "which no training record has; did you mean 'leak'?" in err) == (2, True)
+
+
+def test_a_config_may_hold_the_checks_of_validate_and_their_rules(cli, sides, tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "checks: [{name: big, row: x > 99}]\nrules: [{check: big, severity: warning}]"
+    )
+    assert cli("audit", "train", "-o", "out", "--config", "a.yaml").status == 0
