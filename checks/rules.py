@@ -63,7 +63,7 @@ def require_known_features(rules: Sequence[Rule], paths: Collection[FeaturePath]
     """Refuse a rule that matches none of these features, unless it is about ones yet to come."""
     names = [".".join(path) for path in (ROOT, *paths)] if rules else []
     for rule in rules:
-        is_about_new = rule.finding.upper() == "SCHEMA_NEW_COLUMN"
+        is_about_new = rule.finding.upper() in ("SCHEMA_NEW_COLUMN", "NEW_FEATURE")
         if not (is_about_new or any(matches(name, rule.feature) for name in names)):
             hint = did_you_mean(rule.feature, names)
             raise OptionError(f"a rule names {rule.feature!r}, but there is no such feature{hint}")

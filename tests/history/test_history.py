@@ -45,3 +45,8 @@ def test_the_metrics_are_a_table(history):
 def test_a_time_with_no_partition_is_refused_with_the_nearest(history):
     with pytest.raises(OptionError, match="no partition at 2024-02-01; nearest to it: 2024-01-12"):
         history.accept("2024-02-01")
+
+
+def test_a_rule_may_announce_a_feature_that_has_yet_to_come(history):
+    rule = beamgauge.Rule(feature="coupon", finding="NEW_FEATURE", severity="note")
+    assert history.validate(orders(12), at=day(12), rules=[rule]).passed()
