@@ -14,8 +14,8 @@ from ..core.paths import FeatureName, as_path, lineage
 from ..reports.html.page import Report
 from ..reports.html.sheets import anomalies_sheet, framed, framed_sheet, schema_sheet
 from ..results.data import DataOrStatistics, summary_for
+from ..summaries.messages.exporting import to_statistics
 from ..summaries.summary import Summary
-from .profiling import generate_statistics
 
 
 def get_statistics_html(
@@ -64,7 +64,7 @@ def visualize_statistics(
 def compare_slices(statistics: DataOrStatistics, lhs_slice_key: str, rhs_slice_key: str) -> None:
     """Show one slice, with another as its baseline."""
     if not isinstance(statistics, DatasetFeatureStatisticsList):
-        statistics = generate_statistics(statistics)
+        statistics = to_statistics(summary_for(statistics, StatsOptions()), StatsOptions())
     datasets = {dataset.name: dataset for dataset in statistics.datasets}
 
     def alone(key: str) -> DatasetFeatureStatisticsList:

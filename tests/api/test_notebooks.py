@@ -67,6 +67,15 @@ def test_two_slices_are_compared(shown):
         beamgauge.compare_slices(statistics, "city_A", "city_C")
 
 
+def test_slices_are_compared_from_a_file_of_statistics(shown, tmp_path):
+    rows, path = [{"city": "A", "age": 1}, {"city": "B", "age": 3}], tmp_path / "statistics.pbtxt"
+    statistics = beamgauge.generate_statistics(rows, beamgauge.StatsOptions(slices=["city"]))
+    beamgauge.write_stats_text(statistics, path)
+    beamgauge.compare_slices(path, "city_A", "city_B")
+    age = Embedded.of(*shown).feature("age")
+    assert (age["current"]["figures"]["mean"], age["baselines"][0]["figures"]["mean"]) == (1, 3)
+
+
 def test_a_schema_is_a_table_of_features_and_one_of_domains(shown):
     text = """
     feature { name: "age" type: INT presence { min_fraction: 1 } shape { dim { size: 1 } }
