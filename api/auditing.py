@@ -12,7 +12,7 @@ from ..audits.job import Auditor
 from ..audits.result import AuditResult
 from ..audits.roles import SERVING, TEST, TRAIN
 from ..coders.blocks import Block
-from ..coders.reading import Data, blocks_of, patterns_in
+from ..coders.reading import Data, blocks_of, options_for
 from ..core.errors import OptionError
 from ..core.files import PathName
 from ..core.options import AuditOptions, ReadOptions, Rule, StatsOptions
@@ -66,11 +66,10 @@ def audit(
     if isinstance(schema, str | os.PathLike):
         schema = load_schema(schema)
     auditor = Auditor(options, list(sides), StatsOptions(schema=schema), rules)
-    has_files = any(map(patterns_in, sides.values()))
     blocks, previews = {}, {}
     for side, data in sides.items():
-        reading = read_options if patterns_in(data) or not has_files else None
-        unread = blocks_of(data, reading or ReadOptions(), auditor.selection)
+        reading = options_for(data, sides.values(), read_options)
+        unread = blocks_of(data, reading, auditor.selection)
         blocks[side], previews[side] = _previewed(unread)
     content = Content(previews[TRAIN], previews[TEST]) if TEST in sides else None
     with tempfile.TemporaryDirectory() as staging:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tensorflow_metadata.proto.v0 import schema_pb2
@@ -11,6 +12,7 @@ from ..checks.baselines import ROLES, Baseline, Role
 from ..checks.checklist import Checklist
 from ..checks.judge import judge
 from ..checks.result import ValidationResult
+from ..coders.reading import options_for
 from ..core.files import PathName
 from ..core.options import ReadOptions, Rule, StatsOptions
 from ..core.periods import Time
@@ -51,7 +53,7 @@ def validate(
         vocab_paths: The file of each vocabulary that the schema names.
         thresholds_only: Fail drift that is over its threshold even where chance explains it.
         options: How to profile the data, such as by slices or with weights.
-        read_options: How to read the data, if it is files.
+        read_options: How to read the data and the baselines, where those are files.
 
     Examples:
         >>> beamgauge.validate(frame, beamgauge.infer_schema(frame))
@@ -68,18 +70,22 @@ def validate(
     options = replace(
         options or StatsOptions(), **{k: v for k, v in given.items() if v is not None}
     )
-    summary = summary_for(data, options, read_options)
+    compared = previous, serving, previous_version
+    reading = partial(options_for, among=[data, *compared], options=read_options)
+    summary = summary_for(data, options, reading(data))
     unchecked = replace(options, checks=None)
     baselines = [
-        replace(_baseline(other, role, unchecked), thresholds_only=thresholds_only)
-        for role, other in zip(ROLES, (previous, serving, previous_version), strict=True)
+        replace(_baseline(other, role, unchecked, reading(other)), thresholds_only=thresholds_only)
+        for role, other in zip(ROLES, compared, strict=True)
         if other is not None
     ]
     result = judge(summary, Checklist.of(options, summary.settings, rules, at=at), baselines)
     return remember_rows(result, data, options, rules)
 
 
-def _baseline(data: DataOrStatistics, role: Role, options: StatsOptions) -> Baseline:
+def _baseline(
+    data: DataOrStatistics, role: Role, options: StatsOptions, reading: ReadOptions
+) -> Baseline:
     if folder := results_folder(data):
         return load_baseline(role, [folder.folder], options)
-    return Baseline(summary_for(data, options), role)
+    return Baseline(summary_for(data, options, reading), role)

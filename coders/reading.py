@@ -81,6 +81,15 @@ def patterns_in(data: Any) -> list[PathName]:
     return patterns if all(isinstance(each, str | os.PathLike) for each in patterns) else []
 
 
+def options_for(data: Any, among: Iterable[Any], options: ReadOptions | None) -> ReadOptions:
+    """The options of a call with several data sets apply to those that are files.
+
+    If none is, each gets them all the same, so that `blocks_of` refuses them.
+    """
+    are_for_others = not patterns_in(data) and any(map(patterns_in, among))
+    return ReadOptions() if options is None or are_for_others else options
+
+
 def blocks_of(data: Data, options: ReadOptions, selection: Selection) -> Iterator[Block]:
     if patterns := patterns_in(data):
         return read_blocks(patterns, require(options, ReadOptions), selection)

@@ -106,3 +106,19 @@ def test_a_dict_is_a_record():
 def test_code_in_the_wrong_form_is_refused_with_the_options(code):
     with pytest.raises(bg.OptionError, match=next(iter(code))):
         bg.StatsOptions(**code)
+
+
+@pytest.mark.parametrize("in_memory", [True, False])
+def test_a_baseline_in_a_file_is_read_with_the_read_options(in_memory, tmp_path):
+    frame, path = pd.DataFrame(GOOD), tmp_path / "headless.csv"
+    frame.to_csv(path, index=False, header=False)
+    reading = bg.ReadOptions(column_names=list(GOOD))
+    result = bg.validate(frame if in_memory else path, SCHEMA, previous=path, read_options=reading)
+    assert result.passed(strict=True)
+    assert [(drift.score, drift.baseline_size) for drift in result.drift] == [(0, 100)]
+
+
+def test_read_options_are_refused_if_no_data_is_in_a_file():
+    frame, reading = pd.DataFrame(GOOD), bg.ReadOptions(decimal=",")
+    with pytest.raises(bg.OptionError, match="read_options are for files"):
+        bg.validate(frame, SCHEMA, previous=frame, read_options=reading)
