@@ -1,6 +1,5 @@
 """A sample of records by their hashes, which shows duplicates and overlap without a shuffle."""
 
-from collections.abc import Collection
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -79,19 +78,6 @@ class RecordSample(Accumulator):
         by_density = Estimate(max(1 - distinct, 0.0), distinct * sqrt((1 - rate) / SIZE))
         disagree = abs(by_counts.share - by_density.share) > 5 * by_density.noise
         return by_density if disagree or by_density.noise < by_counts.noise else by_counts
-
-    def overlap(self, others: Collection["RecordSample"]) -> Estimate:
-        """The share of these records that are also in any of the other data sets."""
-        if not self.records or not others:
-            return Estimate(0.0, 0.0)
-        limit = min(sample._limit for sample in (self, *others))
-        is_comparable = self.hashes <= limit
-        if not is_comparable.any():  # The others are so much larger that nothing can be told.
-            return Estimate(0.0, 1.0)
-        counts = self.counts[is_comparable]
-        theirs = np.concatenate([other.hashes for other in others])
-        is_shared = np.isin(self.hashes[is_comparable], theirs)
-        return _share(np.where(is_shared, counts, 0), counts, _rate(limit))
 
     @property
     def nbytes(self) -> int:

@@ -1,6 +1,5 @@
 """The audit, in memory."""
 
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -21,7 +20,7 @@ from ..jobs.keys import Key
 from ..jobs.stages import Addressed, run_in_threads
 from ..profiling.profile import Profile
 from ..results.data import results_folder
-from ..schemas.files import load_schema
+from ..schemas.files import schema_from
 
 
 def audit(
@@ -63,9 +62,7 @@ def audit(
     sides = {side: data for side, data in given.items() if data is not None}
     if any(isinstance(data, Profile) or results_folder(data) for data in sides.values()):
         raise OptionError("an audit compares records, which a profile does not hold: give the data")
-    if isinstance(schema, str | os.PathLike):
-        schema = load_schema(schema)
-    auditor = Auditor(options, list(sides), StatsOptions(schema=schema), rules)
+    auditor = Auditor(options, list(sides), StatsOptions(schema=schema_from(schema)), rules)
     blocks, previews = {}, {}
     for side, data in sides.items():
         reading = options_for(data, sides.values(), read_options)

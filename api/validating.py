@@ -1,6 +1,5 @@
 """Validation, in memory."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,7 +18,7 @@ from ..core.periods import Time
 from ..profiling.failing import remember_rows
 from ..results.baselines import load_baseline
 from ..results.data import DataOrStatistics, results_folder, summary_for
-from ..schemas.files import load_schema
+from ..schemas.files import schema_from
 
 
 def validate(
@@ -59,10 +58,8 @@ def validate(
         >>> beamgauge.validate(frame, beamgauge.infer_schema(frame))
         <ValidationResult: PASSED 3 records>
     """
-    if isinstance(schema, str | os.PathLike):
-        schema = load_schema(schema)
     given: dict[str, Any] = {
-        "schema": schema,
+        "schema": schema_from(schema),
         "environment": environment,
         "vocab_paths": vocab_paths,
         "checks": checks,

@@ -96,9 +96,7 @@ class Checklist:
 
     def require_checked_features(self, known: Collection[FeaturePath]) -> None:
         for check, name in self.unknown_features(known):
-            names = [".".join(path) for path in known]
-            nested = [f"; did you mean {each!r}?" for each in names if each.endswith(f".{name}")]
-            hint = min(nested) if nested else did_you_mean(name, names)
+            hint = did_you_mean(name, map(".".join, known))
             if not hint and any(f'"{name}"' in each.written for each in check.conditions):
                 hint = f"; in SQL, text goes in single quotes: '{name}'"
             raise OptionError(f"{check.place}: there is no feature {name!r}{hint}")

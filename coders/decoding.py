@@ -9,7 +9,7 @@ from ..core.errors import DataError
 from ..core.kinds import Kind
 from ..core.locations import Damage, Location
 from ..core.options import MAX_FEATURES
-from ..core.paths import SEQUENCE, FeaturePath
+from ..core.paths import SEQUENCE, FeaturePath, is_of_record
 from ..kernels import decoding as kernel
 from ..kernels.built import Built
 from .blocks import Block
@@ -95,4 +95,4 @@ def _path(key: tuple[bool, str]) -> FeaturePath:
 def _wanted(only: Collection[FeaturePath] | None) -> list[tuple[bool, bytes]] | None:
     if only is None or SEQUENCE in only:  # The struct stands for all its children.
         return None
-    return [(len(path) > 1, path[-1].encode()) for path in only if path[:-1] in ((), SEQUENCE)]
+    return [(len(path) > 1, path[-1].encode()) for path in only if is_of_record(path)]

@@ -9,7 +9,7 @@ from tensorflow_metadata.proto.v0 import schema_pb2
 
 from ..core.errors import DataError, SchemaError
 from ..core.kinds import Kind
-from ..core.paths import SEQUENCE, FeaturePath
+from ..core.paths import SEQUENCE, FeaturePath, is_of_record
 from ..core.schema_index import SchemaIndex, kind_of
 from ..kernels.encoding import encode
 from .arrow.dense import batch_from_block
@@ -27,7 +27,7 @@ def decoded_kinds(schema: schema_pb2.Schema, feature_lists: bool) -> dict[Featur
     for path, kind in kinds.items():
         if kind == Kind.NONE:
             raise SchemaError(f"feature {str(path)!r} has no type")
-        if kind == Kind.STRUCT or path[:-1] not in ((), SEQUENCE):
+        if kind == Kind.STRUCT or not is_of_record(path):
             raise SchemaError(
                 f"feature {str(path)!r} is a struct, but the only struct that records hold is "
                 f"{SEQUENCE}, in SequenceExamples"

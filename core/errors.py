@@ -39,8 +39,12 @@ def require(argument: T, type_: type) -> T:
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known names, if any are near."""
+    """The end of a message about an unknown name: the nearest known names, if any are near.
+
+    A struct's child of that very name is nearer than any other.
+    """
     by_folded_name = {candidate.casefold(): candidate for candidate in known}
-    nearest = get_close_matches(name.casefold(), by_folded_name)
+    children = sorted(each for each in by_folded_name if each.endswith(f".{name.casefold()}"))
+    nearest = children[:1] or get_close_matches(name.casefold(), by_folded_name)
     names = " or ".join(repr(by_folded_name[match]) for match in nearest)
     return f"; did you mean {names}?" if nearest else ""

@@ -88,9 +88,20 @@ def paths_meant(name: FeaturePath) -> list[FeaturePath]:
     return [FeaturePath(name[0].split(".", dots)) for dots in range(name[0].count(".") + 1)]
 
 
+def is_of_record(path: FeaturePath) -> bool:
+    """Whether the record itself holds the feature or feature list, and no struct within it."""
+    return path[:-1] in ((), SEQUENCE)
+
+
 def lineage(path: FeaturePath) -> list[FeaturePath]:
     """The path's ancestors, outermost first, and the path itself."""
     return [FeaturePath(path[: end + 1]) for end in range(len(path))]
+
+
+def subject_name(path: FeaturePath, slice_: str | None = None) -> str:
+    """What a finding is about, as reports name it."""
+    name = ".".join(path) if path else "the data set"
+    return name if slice_ is None else f"{name} in {slice_}"
 
 
 def feature_order(path: FeaturePath) -> tuple[bool, FeaturePath]:

@@ -13,6 +13,8 @@ from .paths import ROOT, FeaturePath, lineage
 from .schema_types import declared_type
 
 DEEPEST_STRUCT = 24
+# The fields of a Schema whose domains features refer to by name.
+SHARED_DOMAINS = "string_domain", "int_domain", "float_domain"
 
 _STAGES_OFF = frozenset(
     schema_pb2.LifecycleStage.Value(name)
@@ -52,7 +54,7 @@ class SchemaIndex:
         for path, feature in walk(self.schema.feature):
             self.features.setdefault(path, feature)
         self._shared_domains: dict[str, tuple[str, Any]] = {}
-        for field in ("string_domain", "int_domain", "float_domain"):
+        for field in SHARED_DOMAINS:
             for domain in getattr(self.schema, field):
                 self._shared_domains.setdefault(domain.name, (field, domain))
 

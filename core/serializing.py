@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from .errors import DataError
 from .paths import FeaturePath
 
 T = TypeVar("T")
@@ -22,6 +23,17 @@ def to_json(value: Any, indent: int = 0, *, sort_keys: bool = False) -> bytes:
 
 def from_json(data: bytes | str, type_: type[T]) -> T:
     return msgspec.json.decode(data, type=type_, dec_hook=_revive)
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def from_versioned_json(content: bytes, type_: type[T], newest: int, path: str) -> T:
+    """The version is read first, so that a newer file is not taken for a damaged one."""
+    if (version := from_json(content, _Versioned).version) > newest:
+        raise DataError(f"{path}: version {version} needs a newer beamgauge")
+    return from_json(content, type_)
 
 
 def to_msgpack(value: Any) -> bytes:

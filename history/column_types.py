@@ -23,7 +23,7 @@ class ColumnType(NamedTuple):
 def column_types(summary: Summary) -> list[ColumnType]:
     """A column with no values shows no type."""
     return [
-        ColumnType(path[0], feature.kind.name, getattr(feature, "logical_type", None))
+        ColumnType(path[0], feature.kind.name, feature.logical_type)
         for path, feature in summary.features.items()
         if len(path) == 1 and feature.value_count
     ]

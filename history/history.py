@@ -17,7 +17,7 @@ from ..profiling.profiler import Profiler
 from ..results.data import DataOrProfile, state_for
 from ..results.results import Results
 from ..results.run import Run
-from ..schemas.files import load_schema
+from ..schemas.files import schema_from
 from .gate import Gate, unjudged
 from .partition import Partition
 from .store import Store
@@ -81,8 +81,7 @@ class History:
         """
         options = options or StatsOptions()
         if schema is not None:
-            is_path = isinstance(schema, str | os.PathLike)
-            options = replace(options, schema=load_schema(schema) if is_path else schema)
+            options = replace(options, schema=schema_from(schema))
         if checks is not None:
             options = replace(options, checks=checks)
         _, _, results = self._judged(data, at, rules, options, read_options)

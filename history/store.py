@@ -24,7 +24,7 @@ from ..core import files
 from ..core.errors import DataError, OptionError
 from ..core.files import MissingFileError, PathName
 from ..core.periods import Period, Time
-from ..core.serializing import from_json, to_json
+from ..core.serializing import from_versioned_json, to_json
 from ..results.folder import NoResultsError, ResultsFolder
 from ..results.manifest import content_hash
 from ..results.publishing import amend
@@ -42,11 +42,8 @@ ROW = "partition.bin"
 _NAME = re.compile(r"\d{4}-\d\d-\d\d(T\d{4}[+-]\d{4,6})?")
 
 
-class _Versioned(Struct):
+class _Header(Struct):
     version: int
-
-
-class _Header(_Versioned):
     period: Period | None = None
     zone: str = "UTC"
 
@@ -189,10 +186,7 @@ class Store:
         if files.exists(self.folder):
             raise OptionError(f"{self.folder} is a file, but a history is a folder")
         try:
-            content = files.read(path)
-            if (version := from_json(content, _Versioned).version) > VERSION:
-                raise DataError(f"{path}: version {version} needs a newer beamgauge")
-            header = from_json(content, _Header)
+            header = from_versioned_json(files.read(path), _Header, VERSION, path)
         except MissingFileError:
             return None
         except DecodeError as error:

@@ -16,7 +16,8 @@ from ..coders.columns import Indices
 from ..core.errors import OptionError
 from ..core.paths import lineage
 from .checked import CheckedBlock
-from .slicing import Facet, FeatureSlicer, union
+from .membership import union
+from .slicing import Facet, FeatureSlicer
 
 
 def groups_in(checked: CheckedBlock, most: int) -> dict[str, dict[str, Indices]]:
@@ -52,10 +53,9 @@ def _groups(check: UserCheck, block: Block, among: Indices, most: int) -> dict[s
     members = slicer.assign(block)
     kept = is_wanted[members.rows]
     members = members._replace(rows=members.rows[kept], slices=members.slices[kept])
-    rows, slices, names = union([members], block.rows)
-    require_few_groups(check, len(names), most)
-    groups = dict(zip(names, np.split(rows, np.flatnonzero(np.diff(slices)) + 1), strict=False))
-    is_wanted[rows] = False
+    groups = union([members], block.rows).rows_by_name()
+    require_few_groups(check, len(groups), most)
+    is_wanted[members.rows] = False
     if is_wanted.any():
         missing = " or ".join(facet.feature for facet in slicer.facets)
         groups[f"records without {missing}"] = np.flatnonzero(is_wanted)

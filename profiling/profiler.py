@@ -40,8 +40,9 @@ from .checked import CheckedBlock
 from .composites import add_composites, composites_of
 from .feeding import Feeder, SliceRows
 from .groups import groups_in, measured_part, require_few_groups
+from .membership import union
 from .repeats import add_keys, note_join, repeats_among
-from .slicing import FeatureSlicer, Slicer, slicers_of, too_many_slices, union
+from .slicing import FeatureSlicer, Slicer, slicers_of, too_many_slices
 from .weights import row_weights
 
 _FEWEST_PARTS = 64
@@ -200,9 +201,9 @@ class Profiler:
         if block.origins:
             kept = sample_by_location(block.origins, self.selection)
         else:  # The content stands in for a file's name, or all workers would draw alike.
-            seen = state.records + state.read_log.unsampled
+            first = state.records + state.read_log.unsampled
             salt = np.array([crc32(block.take_raw(np.arange(min(block.rows, 8))).serialize())])
-            kept = sample(salt, np.arange(seen, seen + block.rows), self.selection)
+            kept = sample(salt, np.arange(first, first + block.rows), self.selection)
         return replace(block.take(kept), unsampled=block.rows - len(kept))
 
     def _allowed_part(self, block: Block) -> Block:
@@ -224,13 +225,13 @@ class Profiler:
         if not self._slicers:
             return {}
         assigned = [slicer.assign(block) for slicer in self._slicers]
-        rows, slices, names = union(assigned, block.rows)
-        if EVERYTHING in names:
+        slices = union(assigned, block.rows).rows_by_name()
+        if EVERYTHING in slices:
             raise OptionError(f"no slice can be named {EVERYTHING!r}")
-        if any(Subject(name) not in state.groups for name in names):
+        if any(Subject(name) not in state.groups for name in slices):
             finest = self._slicers[np.argmax([len(membership.names) for membership in assigned])]
-            self._limit_slices(state.slices.union(names), [finest])
-        return dict(zip(names, np.split(rows, np.flatnonzero(np.diff(slices)) + 1), strict=False))
+            self._limit_slices(state.slices.union(slices), [finest])
+        return slices
 
     def _named_features(self) -> Iterator[tuple[FeaturePath, str]]:
         """The features that options name, and which option names each."""

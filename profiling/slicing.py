@@ -1,11 +1,11 @@
-"""Which records belong to which slices."""
+"""The ways to slice: by features' values, by buckets, or by a user's function."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,14 +15,11 @@ from ..coders.arrow.dense import listed_batch
 from ..coders.arrow.sparse import block_from_batch
 from ..coders.blocks import Block
 from ..coders.columns import (
-    NO_VALUES,
     Column,
     Indices,
     Strings,
     int64_array,
     numbers_of,
-    offsets_of,
-    ranges,
 )
 from ..coders.lazy import take_rows
 from ..core.errors import OptionError
@@ -31,43 +28,9 @@ from ..core.logical_types import show_value
 from ..core.options import StatsOptions
 from ..core.paths import FeaturePath, as_path
 from ..core.wording import as_text, show
+from .membership import Membership, union
 
 _ROW_COLUMN = "##ROW##"
-
-
-class Membership(NamedTuple):
-    """Pairs of a row and a slice, as an index into `names`. A row can be in many slices."""
-
-    rows: Indices
-    slices: Indices
-    names: list[str]
-
-    def crossed(self, other: "Membership", row_count: int) -> "Membership":
-        """Each row's slices here, combined with each of its slices there."""
-        order = np.argsort(other.rows, kind="stable")
-        firsts = offsets_of(np.bincount(other.rows, minlength=row_count))
-        counts = np.diff(firsts)[self.rows]
-        theirs = other.slices[order[ranges(firsts[self.rows], counts)]]
-        width = max(len(other.names), 1)
-        pairs, slices = np.unique(
-            np.repeat(self.slices, counts) * width + theirs, return_inverse=True
-        )
-        names = [f"{self.names[p // width]}_{other.names[p % width]}" for p in pairs.tolist()]
-        return Membership(np.repeat(self.rows, counts), slices, names)
-
-
-def union(parts: Iterable[Membership], row_count: int) -> Membership:
-    """All the pairs, each once, ordered by slice and then by row, with no empty slice."""
-    numbers: dict[str, int] = {}
-    keys = [NO_VALUES]
-    for part in parts:
-        renumbered = np.array([numbers.setdefault(n, len(numbers)) for n in part.names], np.int64)
-        keys.append(renumbered[part.slices] * row_count + part.rows)
-    ordered = np.sort(np.concatenate(keys))
-    slices, rows = np.divmod(ordered[np.diff(ordered, prepend=-1) > 0], max(row_count, 1))
-    is_first = np.diff(slices, prepend=-1) > 0
-    names = list(numbers)
-    return Membership(rows, is_first.cumsum() - 1, [names[i] for i in slices[is_first].tolist()])
 
 
 class Slicer(ABC):
@@ -81,9 +44,9 @@ class Slicer(ABC):
 
     def __call__(self, batch: pa.RecordBatch) -> Iterator[tuple[str, pa.RecordBatch]]:
         """As a slice function, for those that users build on top of it."""
-        rows, slices, names = union([self.assign(block_from_batch(batch))], batch.num_rows)
-        for number, name in enumerate(names):
-            yield name, take_rows(batch, rows[slices == number])
+        members = union([self.assign(block_from_batch(batch))], batch.num_rows)
+        for name, rows in members.rows_by_name().items():
+            yield name, take_rows(batch, rows)
 
 
 @dataclass(frozen=True)

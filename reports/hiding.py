@@ -86,8 +86,7 @@ def require_known(privacy: Privacy, paths: Iterable[FeaturePath]) -> None:
     known = {".".join(step) for path in paths for step in lineage(path)}
     for name in privacy.hide_values:
         if name not in known:
-            nested = [f"; did you mean {k!r}?" for k in sorted(known) if k.endswith(f".{name}")]
-            hint = nested[0] if nested else did_you_mean(name, known)
+            hint = did_you_mean(name, known)
             raise OptionError(f"hide_values names {name!r}, which is no feature{hint}")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from xml.etree import ElementTree
 
 from ..checks.result import ValidationResult
+from ..core.paths import FeaturePath, subject_name
 from ..core.wording import printable
 
 
@@ -12,12 +13,12 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
     root = ElementTree.Element("testsuites", name="beamgauge")
     for name, result in results:
         suite = _add(root, "testsuite", name=name)
-        seen: Counter[tuple[str, str]] = Counter()
+        uses: Counter[tuple[str, str]] = Counter()
         verdict = _add(suite, "testcase", classname=name, name="verdict")
         if not result.passed(strict=strict):
             _add(verdict, "failure", message="the data failed validation")
         for finding in result.findings:
-            case = _case(suite, seen, finding.path, finding.check or finding.kind, finding.slice)
+            case = _case(suite, uses, finding.path, finding.check or finding.kind, finding.slice)
             text = " ".join([finding.description, *(f"At {at}." for at in finding.locations)])
             if finding.severity == "error" or (strict and finding.severity == "warning"):
                 message = f"{finding.headline}. {finding.difference or finding.sentence(3)}"
@@ -28,9 +29,9 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
         with_findings = {finding.check for finding in result.findings}
         for check in result.checks:  # So that a CI system can tell when it began to fail.
             if check.name not in with_findings:
-                _case(suite, seen, check.path, check.name, None)
+                _case(suite, uses, check.path, check.name, None)
         for skipped in result.not_run:
-            case = _case(suite, seen, skipped.path, skipped.check, skipped.slice)
+            case = _case(suite, uses, skipped.path, skipped.check, skipped.slice)
             _add(case, "failure" if strict else "skipped", message=skipped.reason)
         for total, path in {"tests": "*", "failures": "*/failure", "skipped": "*/skipped"}.items():
             suite.set(total, str(len(suite.findall(path))))
@@ -39,14 +40,14 @@ def junit_xml(results: Iterable[tuple[str, ValidationResult]], *, strict: bool) 
 
 
 def _case(
-    suite: ElementTree.Element, seen: Counter, path: Iterable[str], check: str, slice_: str | None
+    suite: ElementTree.Element, uses: Counter, path: FeaturePath, check: str, slice_: str | None
 ) -> ElementTree.Element:
     """CI systems show only one case of a name, so one that repeats gets a number."""
-    feature = ".".join(path) or "the data set"
+    feature = subject_name(path)
     name = check if slice_ is None else f"{check} in {slice_}"
-    seen[feature, name] += 1
-    if seen[feature, name] > 1:
-        name += f" ({seen[feature, name]})"
+    uses[feature, name] += 1
+    if uses[feature, name] > 1:
+        name += f" ({uses[feature, name]})"
     return _add(suite, "testcase", classname=feature, name=name)
 
 

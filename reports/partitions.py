@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from ..checks.findings import LIMIT_KINDS, Finding
+from ..core.paths import subject_name
 from ..core.wording import listing
 
 _STATUSES = "good", "failed", "accepted", "rejected", "missing"
@@ -31,7 +32,9 @@ class ListedPartition(Struct):
         if self.passed or not self.findings:
             return ""
         first, *others = (f for f in self.findings if f.severity == self.findings[0].severity)
-        names = dict.fromkeys(_name(other) for other in others if other.path != first.path)
+        names = dict.fromkeys(
+            subject_name(other.path) for other in others if other.path != first.path
+        )
         return sentence_of(first) + (f" Also {listing(names, 3)}." if names else "")
 
 
@@ -42,10 +45,7 @@ def tally_of(partitions: Iterable[ListedPartition]) -> dict[str, int]:
 
 def sentence_of(finding: Finding) -> str:
     """With the name of its feature, which a finding of learnt limits begins with already."""
-    where = "" if finding.slice is None else f" in {finding.slice}"
-    subject = "" if finding.kind in LIMIT_KINDS else f"{_name(finding)}{where}: "
+    subject = (
+        "" if finding.kind in LIMIT_KINDS else f"{subject_name(finding.path, finding.slice)}: "
+    )
     return subject + (finding.difference or finding.sentence(most_values=3))
-
-
-def _name(finding: Finding) -> str:
-    return ".".join(finding.path) or "the data set"

@@ -9,7 +9,7 @@ from ..checks.findings import Finding
 from ..checks.result import SetAside, ValidationResult
 from ..core import files
 from ..core.errors import DataError
-from ..core.serializing import from_json
+from ..core.serializing import from_versioned_json
 from ..core.wording import count
 
 MANIFEST = "manifest.json"
@@ -95,16 +95,10 @@ class Manifest(Struct, kw_only=True):
         )
 
 
-class _Versioned(Struct):
-    version: int
-
-
 def read_manifest(path: str) -> Manifest:
     content = files.read(path)
     try:
-        if (version := from_json(content, _Versioned).version) > VERSION:
-            raise DataError(f"{path}: version {version} needs a newer beamgauge")
-        return from_json(content, Manifest)
+        return from_versioned_json(content, Manifest, VERSION, path)
     except DecodeError as error:
         raise DataError(f"{path}: the manifest is damaged: {error}") from None
 

@@ -140,9 +140,14 @@ class FeatureSummary:
         return self.weighted or self
 
     @property
+    def numeric(self) -> "FeatureSummary":
+        """The feature as numbers, if its text spells booleans or times, and otherwise itself."""
+        return self.as_numbers or self
+
+    @property
     def type_of_numbers(self) -> LogicalType | None:
         """What its numbers mean, be they its values or what its text was read as."""
-        return (self.as_numbers or self).logical_type
+        return self.numeric.logical_type
 
     @property
     def variants(self) -> list[Variant]:

@@ -83,7 +83,7 @@ def shown_type(feature: FeatureSummary) -> LogicalType | None:
 
 def share_true(feature: FeatureSummary) -> float | None:
     """By weight, if there are weights. None unless all its values are true or false."""
-    numeric = feature.as_numbers or feature
+    numeric = feature.numeric
     least, most = numeric.numbers.extremes or (-1, -1)
     mean = numeric.by_weight.numbers.mean
     if points := numeric.is_categorical and numeric.by_weight.numbers.points:
@@ -112,7 +112,7 @@ def in_one_unit(*features: FeatureSummary) -> list[FeatureSummary]:
 
     Unless all can be given so, they stay as they are.
     """
-    numeric = [feature.as_numbers or feature for feature in features]
+    numeric = [feature.numeric for feature in features]
     if any(feature.kind not in NUMERIC for feature in numeric):
         return list(features)
     units = [each.logical_type.unit if each.logical_type else "" for each in numeric]

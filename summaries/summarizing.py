@@ -26,7 +26,7 @@ from ..core.errors import DataError
 from ..core.kinds import NUMERIC, Kind
 from ..core.logical_types import BOOLEAN, LogicalType
 from ..core.options import StatsOptions
-from ..core.paths import SEQUENCE, FeaturePath, feature_order
+from ..core.paths import SEQUENCE, FeaturePath, feature_order, is_of_record
 from ..core.schema_index import SchemaIndex, kind_of
 from ..core.wording import count
 from .feature import FeatureSummary, Form, Variant
@@ -237,7 +237,7 @@ class _Summarizer:
 
     def _parents(self, subject: Subject) -> float:
         """How often the feature could be present."""
-        if subject.path[:-1] in ((), SEQUENCE):
+        if is_of_record(subject.path):
             return self._total(subject)
         return self._whole_shape(
             subject._replace(path=subject.path.parent(), depth=1, parsed=False)

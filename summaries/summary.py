@@ -10,7 +10,7 @@ from ..accumulators.record_sample import RecordSample
 from ..accumulators.settings import Settings
 from ..accumulators.violations import Violations
 from ..core.kinds import Kind
-from ..core.paths import SEQUENCE, FeaturePath
+from ..core.paths import FeaturePath, is_of_record
 from .feature import Custom, FeatureSummary
 
 
@@ -51,7 +51,7 @@ class Summary:
 
     def parents(self, path: FeaturePath) -> int:
         """How often a feature could be present: once in each record, or in each parent struct."""
-        if path[:-1] in ((), SEQUENCE):
+        if is_of_record(path):
             return self.records
         parent = self.features.get(path.parent())
         return parent.value_count if parent and parent.kind == Kind.STRUCT else 0

@@ -216,7 +216,7 @@ class ValueConstraint(Constraint):
         if feature is None or (violations is not None and not violations.at_fault):
             return
         if self.kind == Kind.INT:
-            feature = feature.as_numbers or feature
+            feature = feature.numeric
         # Of a feature with several kinds, the statistics describe only one.
         is_described = feature.kind == self.kind
         is_decided = is_described and self.is_decided_by(feature)

@@ -10,6 +10,7 @@ from ...coders.blocks import Block
 from ...core.errors import did_you_mean
 from ...core.kinds import Kind
 from ...core.paths import ROOT, FeaturePath
+from ...core.schema_index import SHARED_DOMAINS
 from ...core.schema_types import TYPE_TAG
 from ...schemas.edits import Address, Edit, address_of, tag_edit
 from .constraint import Breach, Constraint, Evidence, Flaw, Verdict, violations_in
@@ -21,7 +22,6 @@ FIELDS = """
     Feature.struct_domain StructDomain.feature
 """
 
-_SHARED = "string_domain", "int_domain", "float_domain"
 # The types that each domain, or each format of times, fits, where that is not BYTES alone.
 _FITTING = {
     "bool_domain": (Kind.BYTES, Kind.INT, Kind.FLOAT),
@@ -39,7 +39,7 @@ def of_schema(context: Context) -> Iterator[Constraint]:
     schema = context.index.schema
     yield from _repeated_names(ROOT, schema.feature, ())
     names = Counter[str]()
-    for holder in _SHARED:
+    for holder in SHARED_DOMAINS:
         for number, domain in enumerate(getattr(schema, holder)):
             names[domain.name] += 1
             if names[domain.name] > 1:
@@ -92,7 +92,7 @@ def _of_domain(declared: Declared) -> Iterator[Constraint]:
         return
     if domain == "domain":
         schema = declared.context.index.schema
-        names = [shared.name for holder in _SHARED for shared in getattr(schema, holder)]
+        names = [shared.name for holder in SHARED_DOMAINS for shared in getattr(schema, holder)]
         problem = f"no domain is named {declared.domain!r}" + did_you_mean(declared.domain, names)
         yield declared.flaw(DOMAIN_SPECIFICATION, problem, remove="domain")
         return

@@ -10,7 +10,7 @@ from ...accumulators.violations import BlockViolations
 from ...coders.blocks import Block
 from ...coders.columns import NO_VALUES, Column, Indices
 from ...core.kinds import Kind
-from ...core.paths import SEQUENCE, FeaturePath
+from ...core.paths import FeaturePath, is_of_record
 from ...core.wording import count, percent, round_down
 from ...schemas.edits import Edit, address_of
 from ...summaries.summary import Summary
@@ -71,7 +71,7 @@ def lists_with_gaps(column: Column, depth: int) -> Indices:
 
 def records_missing(data: Summary, path: FeaturePath) -> int | None:
     """Statistics count structs, which tell the records only where each record has one."""
-    if path[:-1] not in ((), SEQUENCE):
+    if not is_of_record(path):
         return None
     return max(data.records - data.present(path), 0)
 

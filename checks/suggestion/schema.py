@@ -49,7 +49,7 @@ def _for_the_whole(data: Summary) -> schema_pb2.Schema:
             feature.type = schema_pb2.TYPE_UNKNOWN
         elif (
             has_values(data, path)
-            and (sample := Sample(data, summary.as_numbers or summary)).size >= _FEWEST_RECORDS
+            and (sample := Sample(data, summary.numeric)).size >= _FEWEST_RECORDS
         ):
             _describe_values(feature, summary, sample)
             continue

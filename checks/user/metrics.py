@@ -101,7 +101,7 @@ class _OfSummary(UserCheck):
         """Text that spells times or booleans is taken as those."""
         paths = (path for path in spellings(self.path) if path in data.features)
         feature = data.features.get(next(paths, self.path))
-        return feature and (feature.as_numbers or feature)
+        return feature and feature.numeric
 
     def why_not_run(self, evidence: Evidence) -> str | None:
         if self.path and not any(map(self.scope.is_read, spellings(self.path))):

@@ -34,7 +34,3 @@ class Display:
     quiet: bool = option(False, "print only errors", flags="-q --quiet")
     json: bool = option(False, "print the results as JSON, and nothing else")
     junit: str | None = option(None, "also write the results for a CI system", "FILE")
-
-    @property
-    def is_for_people(self) -> bool:
-        return not (self.quiet or self.json)

@@ -18,7 +18,7 @@ RANK_ERROR = 0.005
 
 # Each option of TFDV's that has no counterpart, with its default and the reason.
 _UNSUPPORTED = {
-    "experimental_slice_sqls": (None, "there is no SQL engine; use slices or slice_functions"),
+    "experimental_slice_sqls": (None, "SQL makes no slices; use slices or slice_functions"),
     "slicing_config": (None, "it is a message of tfx_bsl's; use slices or slice_functions"),
     "experimental_result_partitions": (1, "statistics are written as one message"),
     "per_feature_stats_config": (None, "every feature gets its histograms"),

@@ -40,7 +40,7 @@ def calendar_share(feature: FeatureSummary, start: datetime) -> float:
 
 
 def _few_shares(feature: FeatureSummary) -> dict[str, float]:
-    numeric = feature.as_numbers or feature
+    numeric = feature.numeric
     numbers = numeric.numbers.distribution
     if numbers and len(numbers.values) <= _MOST_VALUES:
         shown = (show_value(value, numeric.logical_type) for value in numbers.values.tolist())

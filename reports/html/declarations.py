@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...checks.constraints.declared import bound
 from ...checks.constraints.domains.times import EARLIEST, LATEST
 from ...core.paths import FeaturePath
 from ...core.schema_index import SchemaIndex
@@ -52,8 +53,7 @@ def domain(index: SchemaIndex, path: FeaturePath) -> str:
 
 
 def _ends(message: Any) -> tuple[Any, Any]:
-    least, most = (getattr(message, e) if message.HasField(e) else None for e in ("min", "max"))
-    return least, most
+    return bound(message, "min"), bound(message, "max")
 
 
 def _range(least: float | None, most: float | None) -> str:

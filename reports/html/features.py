@@ -93,11 +93,7 @@ class FeatureView:
 
     def _curve(self, feature: FeatureSummary) -> Curve | None:
         """In the lead's unit: the other side may hold its times in another."""
-        curve, lead, own = (
-            curve_of(feature.as_numbers or feature),
-            self._logical_type,
-            feature.type_of_numbers,
-        )
+        curve, lead, own = curve_of(feature.numeric), self._logical_type, feature.type_of_numbers
         if curve and lead and own and lead.is_temporal and own.is_temporal:
             factor = UNITS_PER_DAY[lead.unit] / UNITS_PER_DAY[own.unit]
             return Curve(curve.values * factor, curve.shares)
@@ -168,10 +164,7 @@ class FeatureView:
         )
         if not feature.value_count:
             return side
-        numeric, logical_type = (
-            feature.as_numbers or feature,
-            feature.type_of_numbers or self._logical_type,
-        )
+        numeric, logical_type = feature.numeric, feature.type_of_numbers or self._logical_type
         side.figures = {} if feature.as_numbers and not self._is_hidden else _sizes(feature)
         if not self._is_hidden:
             side.figures |= _numbers(numeric, logical_type) | _custom(feature)

@@ -7,7 +7,7 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies, AnomalyInfo
 from tensorflow_metadata.proto.v0.schema_pb2 import FeatureType, Schema
 
 from ...checks.result import ValidationResult
-from ...core.paths import FeaturePath
+from ...core.paths import FeaturePath, subject_name
 from ...core.schema_index import SchemaIndex
 from ...core.wording import listing, show
 from ..checks import check_rows
@@ -82,10 +82,11 @@ def anomalies_sheet(anomalies: Anomalies) -> Sheet:
 
 def result_sheet(result: ValidationResult, headline: str) -> Sheet:
     found = [
-        (_subject(f.path, f.slice), f.severity, f.headline, f.description) for f in result.findings
+        (subject_name(f.path, f.slice), f.severity, f.headline, f.description)
+        for f in result.findings
     ]
-    not_run = [(_subject(n.path, n.slice), n.check, n.reason) for n in result.not_run]
-    unwatched = [(_subject(u.path, None), u.reason) for u in result.unwatched]
+    not_run = [(subject_name(n.path, n.slice), n.check, n.reason) for n in result.not_run]
+    unwatched = [(subject_name(u.path), u.reason) for u in result.unwatched]
     tables = [
         Table(("Feature", "Severity", "Finding", "Details"), [*found]),
         Table(("Check", "Outcome", "What it saw"), [*check_rows(result)]),
@@ -94,11 +95,6 @@ def result_sheet(result: ValidationResult, headline: str) -> Sheet:
     ]
     tone = "failed" if result.failures else "warning" if result.warnings else "passed"
     return Sheet(headline, tone, tables)
-
-
-def _subject(path: FeaturePath, slice_: str | None) -> str:
-    name = ".".join(path) or "The data set"
-    return name if slice_ is None else f"{name} in {slice_}"
 
 
 def framed(page: str, height: int = _REPORT_HEIGHT) -> str:

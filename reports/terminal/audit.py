@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...checks.audit import Audit, Label
 from ...core.wording import count, cut, listing, percent
 from ..audit import counts_of
-from .screen import Line
+from .screen import Line, and_more
 
 _MOST_SCORES = 8
 _BAR_WIDTH = 20
@@ -43,5 +43,4 @@ def _label_lines(label: Label) -> Iterator[Line]:
     for number, (name, score) in enumerate(shown):
         bar = "█" * round(score * _BAR_WIDTH)
         yield [f"  {name:{width}} {score:5.0%} ", (bar, "red" if number < len(label.leaks) else "")]
-    if rest := len(label.scores) - len(shown):
-        yield [(f"  and {rest:,} more", "dim")]
+    yield from and_more(len(label.scores) - _MOST_SCORES)

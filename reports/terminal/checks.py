@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...checks.result import ValidationResult
 from ...core.wording import cut
 from ..checks import check_rows
-from .screen import Line
+from .screen import Line, and_more
 
 _STYLES = {"error": "red", "warning": "yellow", "note": "", "passed": "green"}
 _MOST_CHECKS = 30
@@ -21,5 +21,4 @@ def check_lines(result: ValidationResult) -> Iterator[Line]:
     for row in rows[:_MOST_CHECKS]:
         name = f"{cut(row.name, width):{width}}  "
         yield [(f"  {row.outcome:9}", _STYLES[row.outcome]), name, (row.seen, "dim")]
-    if rest := len(rows[_MOST_CHECKS:]):
-        yield [(f"  and {rest:,} more", "dim")]
+    yield from and_more(len(rows) - _MOST_CHECKS)

@@ -74,7 +74,7 @@ def _values(feature: FeatureSummary) -> str:
     numbers, text = feature.numbers, feature.text
     if not feature.value_count or feature.form == "struct":
         return ""
-    logical_type, extremes = shown_type(feature), (feature.as_numbers or feature).numbers.extremes
+    logical_type, extremes = shown_type(feature), feature.numeric.numbers.extremes
     if logical_type == BOOLEAN:
         return f"{percent(share_true(feature) or 0)} true"
     if logical_type and logical_type.is_temporal and extremes:

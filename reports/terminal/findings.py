@@ -2,18 +2,18 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator, Sequence
 
 from ...checks.findings import Drift, Finding, Unwatched
 from ...checks.result import ValidationResult
 from ...coders.arrow.frames import TABLE_NAME
-from ...core.paths import FeaturePath
+from ...core.paths import subject_name
 from ...core.wording import count, cut, listing
 from ..problems import problems_of, slice_and_share
 from ..records import head_command
 from .audit import audit_lines
 from .checks import check_lines
-from .screen import Line
+from .screen import Line, and_more
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold"}
 _MOST_FINDINGS = 20
@@ -45,7 +45,7 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
                 yield [(f"  The first is row {location.position}.", "dim")]
             else:
                 yield command_line(*head_command(location, read_flags))
-    yield from _rest([f for problem in problems[_MOST_FINDINGS:] for f in problem.findings], 0)
+    yield from and_more(sum(len(problem.findings) for problem in problems[_MOST_FINDINGS:]))
 
     yield from check_lines(result)
 
@@ -54,11 +54,11 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
     if drifts:
         yield from ([], [("drift", "bold"), (", the furthest beyond chance first", "dim")])
         yield from map(_drift_line, drifts[:_MOST_DRIFTS])
-        yield from _rest(drifts, _MOST_DRIFTS)
+        yield from and_more(len(drifts) - _MOST_DRIFTS)
 
     by_reason: dict[str, list[str]] = {}
     for skipped in result.not_run:
-        name = f"{_name(skipped.path, skipped.slice)} ({skipped.check})"
+        name = f"{subject_name(skipped.path, skipped.slice)} ({skipped.check})"
         by_reason.setdefault(skipped.reason, []).append(name)
     for reason, names in by_reason.items():
         yield []
@@ -70,27 +70,17 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
 def _unwatched_lines(unwatched: Sequence[Unwatched]) -> Iterator[Line]:
     by_reason = defaultdict(list)
     for each in unwatched:
-        by_reason[each.reason].append(_name(each.path, None))
+        by_reason[each.reason].append(subject_name(each.path))
     if by_reason:
         yield from ([], [("not watched", "bold")])
     for reason, names in by_reason.items():
         yield [f"  {listing(names)}", (f": {reason}", "dim")]
 
 
-def _rest(items: Sized, shown: int) -> Iterator[Line]:
-    if len(items) > shown:
-        yield [(f"  and {len(items) - shown:,} more", "dim")]
-
-
-def _name(path: FeaturePath, slice_: str | None) -> str:
-    name = ".".join(path) if path else "the data set"
-    return name if slice_ is None else f"{name} in {slice_}"
-
-
 def _finding_lines(finding: Finding, in_slices: list[Finding]) -> Iterator[Line]:
     yield [
         (finding.severity, _STYLES[finding.severity]),
-        (f"  {_name(finding.path, finding.slice)}", "bold"),
+        (f"  {subject_name(finding.path, finding.slice)}", "bold"),
         f"  {finding.headline}",
         (f"  {finding.kind}", "dim"),
     ]
@@ -117,7 +107,7 @@ def _drift_line(drift: Drift) -> Line:
         f"chance {drift.chance:.2g}; sizes {drift.baseline_size:,} and {drift.current_size:,}) "
     )
     return [
-        f"  {_name(drift.path, drift.slice)}",
+        f"  {subject_name(drift.path, drift.slice)}",
         (figures, "dim"),
         (state, "red" if drift.failed else ""),
     ]

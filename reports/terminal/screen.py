@@ -25,6 +25,12 @@ def plain(line: Line) -> str:
     return printable("".join(text for text, _ in _pieces(line))).rstrip()
 
 
+def and_more(left_out: int) -> Iterator[Line]:
+    """The line that ends a list, if it was cut short."""
+    if left_out > 0:
+        yield [(f"  and {left_out:,} more", "dim")]
+
+
 def show_lines(lines: Iterable[Line]) -> None:
     if not _is_styled(sys.stdout):
         for line in lines:

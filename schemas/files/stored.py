@@ -39,6 +39,11 @@ def load_schema(path: PathName) -> schema_pb2.Schema:
     return file.schema
 
 
+def schema_from(given: schema_pb2.Schema | PathName | None) -> schema_pb2.Schema | None:
+    """For an argument that takes a schema or the path of one."""
+    return load_schema(given) if isinstance(given, str | os.PathLike) else given
+
+
 class StoredSchema:
     def __init__(self, path: PathName) -> None:
         self.path = os.fspath(path)
@@ -81,7 +86,8 @@ class StoredSchema:
             return files.write(self.path, schema.SerializeToString(deterministic=True))
         line_end = _LINE_END.search(self._content)
         content = self.text_of(schema).encode().replace(b"\n", line_end[0] if line_end else b"\n")
-        return files.write(self.path, BOM_UTF8 * self._content.startswith(BOM_UTF8) + content)
+        mark = BOM_UTF8 if self._content.startswith(BOM_UTF8) else b""
+        return files.write(self.path, mark + content)
 
     @property
     def _is_json(self) -> bool:

@@ -28,8 +28,7 @@ def assert_within_noise(estimates, truth):
 def test_small_data_is_counted_exactly():
     sample = sample_of([1, 2, 2, None], [None, 2, 3, 4])
     assert sample.duplicates() == (3 / 8, 0)
-    assert sample.overlap([sample_of([2]), sample_of([4, 5])]) == (4 / 8, 0)
-    assert sample.overlap([]) == RecordSample().duplicates() == (0, 0)
+    assert RecordSample().duplicates() == (0, 0)
 
 
 def test_any_split_and_order_gives_one_sample():
@@ -53,14 +52,6 @@ def test_duplicates_are_within_their_noise(repeats):
     assert_within_noise([sample.duplicates() for sample in samples], truth)
 
 
-def test_overlap_is_within_its_noise():
-    def overlap(name):
-        earlier = [sample_of(np.arange(start, 3000), name=name) for start in (-50_000, 0)]
-        return sample_of(np.arange(10_000), name=name).overlap(earlier)
-
-    assert_within_noise([overlap(f"n{i}") for i in range(40)], 0.3)
-
-
 def test_a_profile_stores_one_sample_for_all_its_slices():
     profile = compute_profile(pa.table({"n": [1, 1, 1, 2]}), StatsOptions(slices=["n"]))
     state = State.from_bytes(state_of(profile).to_bytes(), "file")
@@ -74,4 +65,4 @@ def test_a_stale_load_in_a_new_partition_overlaps_the_old(tmp_path):
         (tmp_path / day).mkdir()
         (tmp_path / day / "data.csv").write_text("n,s\n1,a\n2,b\n")
         samples.append(state_of(compute_profile(tmp_path / day)).get(Subject(), RecordSample))
-    assert samples[1].overlap(samples[:1]) == (1, 0)
+    assert len(samples[0].hashes) == 2 and samples[1].hashes.tolist() == samples[0].hashes.tolist()

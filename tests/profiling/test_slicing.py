@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from beamgauge import OptionError, StatsOptions, generate_statistics
-from beamgauge.profiling.slicing import Membership
+from beamgauge.profiling.membership import Membership
 
 
 def sizes(rows, *slices):

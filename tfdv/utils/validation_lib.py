@@ -22,9 +22,10 @@ from ...jobs.job import Collected, Collector, DataSet
 from ...jobs.keys import Key
 from ...pipelines.statistics import run_on_files
 from ...profiling.checked import CheckedBlock
+from ...profiling.membership import Membership, union
 from ...profiling.profile import Profile
 from ...profiling.profiler import Profiler
-from ...profiling.slicing import Membership, Slicer, union
+from ...profiling.slicing import Slicer
 from ...results.folder import load_statistics
 from ..example import Example
 
@@ -145,9 +146,8 @@ class _Samples(Collector):
         self._records: dict[str, list[Any]] = {}
 
     def add(self, key: Key, checked: CheckedBlock) -> Iterable[Collected]:
-        rows, slices, names = _slices(checked)
-        for number, name in enumerate(names):
-            records = (checked.block.take_raw(np.array([row])) for row in rows[slices == number])
+        for name, rows in _slices(checked).rows_by_name().items():
+            records = (checked.block.take_raw(np.array([row])) for row in rows)
             self._keep(name, records)
         return ()
 

@@ -63,7 +63,7 @@ def _microseconds(written: str, key: str) -> int:
 
 def _times(feature: FeatureSummary | None, declared: LogicalType) -> FeatureSummary | None:
     """The feature as numbers, if those are dates or timestamps."""
-    numeric = feature and (feature.as_numbers or feature)
+    numeric = feature and feature.numeric
     if numeric is None or numeric.kind != Kind.INT or numeric.numbers.extremes is None:
         return None
     return numeric if (numeric.logical_type or declared).is_instant else None

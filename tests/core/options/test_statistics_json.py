@@ -31,7 +31,7 @@ def test_tfdvs_private_names_are_read():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"_slice_sqls": ["SELECT"]}', "no SQL engine"),
+        ('{"_slice_sqls": ["SELECT"]}', "SQL makes no slices"),
         ('{"slicing_config_json": "{}"}', "slicing_config is not supported"),
         ('{"sample_rat": 1}', "did you mean 'sample_rate'"),
         ('{"_sample_rate": 2}', "sample_rate cannot be 2"),
