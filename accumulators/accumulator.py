@@ -62,7 +62,7 @@ class Accumulator:
         return None
 
     def settle(self, options: StatsOptions) -> None:
-        """Told to a part that is merged with all its like: it may shrink to what is shown."""
+        """Shrink to what will be shown. It is called once all workers' parts are merged."""
 
     def copy(self) -> Self:
         return self.restore(self.__getstate__())

@@ -23,7 +23,7 @@ class Alignment(Fields):
 
     @classmethod
     def of(cls, is_sparse: bool, values: np.ndarray, others: dict[str, np.ndarray]) -> "Alignment":
-        """From each part's length in each of some records, which is -1 where it is missing."""
+        """Measure some records, given each part's lengths. A missing part has the length -1."""
         has_any = np.max([values, *others.values()], axis=0) >= 0
         found = cls(is_sparse, len(values), int((has_any & (values < 0)).sum()))
         for name, lengths in others.items():

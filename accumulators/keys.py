@@ -15,7 +15,7 @@ _PARTITIONS = 64
 
 @dataclass
 class Keys(Accumulator):
-    """They grow with the data, so they are spread over workers by hash, and are never stored.
+    """Keys grow with the data, so they are spread over workers by hash, and are never stored.
 
     With a staging folder, what does not fit in a buffer waits there. Each set of keys has a tag.
     """
@@ -52,7 +52,7 @@ class Keys(Accumulator):
         return list(spread.items())
 
     def repeats(self) -> Iterator[tuple[str, HashedRecords]]:
-        """The records whose key an earlier one has. Right once all with these hashes are here."""
+        """The records whose key an earlier one has. All keys with these hashes must be here."""
         if self.dealt:
             self._deal()
         partitions = defaultdict(list, {0: list(self.buffer)})

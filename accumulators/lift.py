@@ -68,7 +68,7 @@ class _Members(NamedTuple):
         return dict(zip(self.values, totals, strict=True))
 
     def totals_with(self, other: "_Members", weights: np.ndarray) -> dict[tuple, float]:
-        """For each pair of values that some row has."""
+        """The total weight of each pair of values that some row has."""
         starts = other.rows.searchsorted(self.rows)
         counts = other.rows.searchsorted(self.rows, "right") - starts
         span = len(other.values)

@@ -11,7 +11,7 @@ from ..core.paths import FeaturePath
 from ..core.serializing import from_builtins
 from .accumulator import Accumulator
 
-Holding: TypeAlias = tuple[FeaturePath, Kind]
+PathAndKind: TypeAlias = tuple[FeaturePath, Kind]
 
 
 class Sighting(NamedTuple):
@@ -21,15 +21,15 @@ class Sighting(NamedTuple):
 
 @dataclass
 class LogicalTypes(Accumulator):
-    """Two things about a table are noted too, with None for a type.
+    """How many of each feature's values came with each logical type.
 
-    Its plain integers must not pass for times. And a column of it that has no values has no type,
-    where an Example's feature is taken for strings, as TFDV takes it.
+    A table's plain integers are counted under None, so that they cannot pass for times. So is its
+    column with no values, which has no type, whereas TFDV takes an Example's for strings.
     """
 
     section = "logical_types"
 
-    seen: dict[Holding, dict[LogicalType | None, Sighting]] = field(default_factory=dict)
+    sightings: dict[PathAndKind, dict[LogicalType | None, Sighting]] = field(default_factory=dict)
 
     def add(self, block: Block) -> None:
         is_table = not isinstance(block.source, Records)
@@ -44,30 +44,30 @@ class LogicalTypes(Accumulator):
                 self._note((column.path, column.kind), column.logical_type, sighting)
 
     def merge(self, other: "LogicalTypes") -> None:
-        for holding, sightings in other.seen.items():
+        for key, sightings in other.sightings.items():
             for logical_type, sighting in sightings.items():
-                self._note(holding, logical_type, sighting)
+                self._note(key, logical_type, sighting)
 
-    def _note(self, holding: Holding, logical_type: LogicalType | None, new: Sighting) -> None:
-        sightings = self.seen.setdefault(holding, {})
+    def _note(self, key: PathAndKind, logical_type: LogicalType | None, new: Sighting) -> None:
+        sightings = self.sightings.setdefault(key, {})
         if old := sightings.get(logical_type):
             new = Sighting(old.values + new.values, min(old.file, new.file))
         sightings[logical_type] = new
 
     @property
     def nbytes(self) -> int:
-        return 256 * (1 + len(self.seen))
+        return 256 * (1 + len(self.sightings))
 
     def __getstate__(self) -> dict[str, Any]:
         rows = [
-            (*holding, logical_type, self.seen[holding][logical_type])
-            for holding in sorted(self.seen)
-            for logical_type in sorted(self.seen[holding], key=repr)
+            (*key, logical_type, self.sightings[key][logical_type])
+            for key in sorted(self.sightings)
+            for logical_type in sorted(self.sightings[key], key=repr)
         ]
         return {"rows": rows}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.seen = {}
+        self.sightings = {}
         rows = list[tuple[FeaturePath, Kind, LogicalType | None, Sighting]]
         for path, kind, logical_type, sighting in from_builtins(state["rows"], rows):
             self._note((path, kind), logical_type, sighting)

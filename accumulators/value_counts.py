@@ -59,7 +59,10 @@ class ValueCounts:
             yield number, type(self)([(values[kept], weights[kept])])
 
     def keep_heaviest(self, most: int) -> None:
-        """Right only once every count of these values is in. Ties go by descending bytes."""
+        """Drop all but the heaviest values. Ties go by descending bytes.
+
+        Call it only once every count of these values has been merged in.
+        """
         values, weights = self.totals()
         if len(weights) > most:
             table = pa.table({"weight": weights, "value": values.to_arrow()})

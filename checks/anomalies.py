@@ -13,7 +13,7 @@ _TYPES = set(AnomalyInfo.Type.keys())
 
 
 def to_anomalies(result: ValidationResult, schema: schema_pb2.Schema | None) -> Anomalies:
-    """TFX blocks on any entry, so notes, and drift that chance explains, get none."""
+    """TFX blocks on any entry, so there is none for a note or for drift that chance explains."""
     anomalies = Anomalies(baseline=schema, anomaly_name_format=Anomalies.SERIALIZED_PATH)
     if not result.records:
         anomalies.data_missing = True
@@ -50,7 +50,7 @@ def _add_reasons(info: AnomalyInfo, findings: list[Finding]) -> None:
 
 
 def describe(info: AnomalyInfo) -> None:
-    """Sum up its reasons."""
+    """Fill in an anomaly's descriptions from those of its reasons."""
     headlines = dict.fromkeys(reason.short_description for reason in info.reason)
     info.short_description = "; ".join(headlines)
     info.description = " ".join(reason.description for reason in info.reason)

@@ -42,7 +42,7 @@ class Checklist:
         quarantine: bool = False,
         types: schema_pb2.Schema | None = None,
     ) -> None:
-        """The data is of the time `at`, and is read with the allow-list `only` and by `types`."""
+        """`at` is the data's time. It is read with the allow-list `only`, and typed by `types`."""
         if not isinstance(schema, schema_pb2.Schema | None):
             raise TypeError(f"expected a Schema, not {type(schema).__name__}")
         index = SchemaIndex(schema)
@@ -65,7 +65,7 @@ class Checklist:
     def of(
         cls, options: StatsOptions, settings: Settings, rules: Sequence[Rule] = (), **more: Any
     ) -> Self:
-        """For data that is read, or was read, with these settings."""
+        """The checklist for data that is read, or was read, with these settings."""
         return cls(
             options.schema,
             options.environment,
@@ -78,11 +78,11 @@ class Checklist:
 
     @property
     def flaws(self) -> list[Flaw]:
-        """Those of the whole schema, with the features that are off, excluded or not read."""
+        """The flaws of the whole schema, even in features that are off, excluded or not read."""
         return _flaws(_gather(WholeSchema(self.context.index, None, {})))
 
     def require_sound(self, name: str = "the schema") -> Self:
-        """Refuses the flaws that bear on this run, so switching a feature off is a way on."""
+        """Refuse a schema with flaws. Those in features that this run skips do not count."""
         if flaws := _flaws(self.constraints):
             raise SchemaError("\n".join(f"{name}: {flaw}" for flaw in flaws))
         return self
@@ -124,7 +124,7 @@ class Checklist:
 
     @cached_property
     def _record_checks(self) -> list[Constraint]:
-        """One for each fingerprint: two bounds may share a measure, and a schema may repeat."""
+        """The record checks to run, each once, though several constraints may share one."""
         runnable = (c for c in self.constraints if c.checks_records and not c.obstacle)
         return list({(c.fingerprint, c.check_name): c for c in runnable}.values())
 
@@ -135,7 +135,7 @@ class Checklist:
 
 
 def _of_schema(context: Context) -> Iterable[Constraint]:
-    """A run needs them before it reads, while it reads and after. A wide schema's are many."""
+    """The schema's constraints. They are cached, since a run asks for them several times."""
     if context.vocab_paths:  # Its constraints keep what they read from files, which may change.
         return _gather(context)
     only = None if context.only is None else frozenset(context.only)

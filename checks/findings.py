@@ -67,7 +67,7 @@ class Finding(Struct, kw_only=True):
 
     @classmethod
     def saying(cls, *, seen: str, **fields: Any) -> Self:
-        """A finding that its clause `seen` tells in full."""
+        """A finding whose whole message is the clause `seen`."""
         return cls(seen=seen, message=capitalized(seen), **fields)
 
     @property
@@ -83,7 +83,7 @@ class Finding(Struct, kw_only=True):
 
     @property
     def examples(self) -> list[str]:
-        """The values to show after the statement. A difference tells of those that moved."""
+        """The values to show after the statement, unless `difference` has named them."""
         return [] if self.difference else self.values
 
     @property

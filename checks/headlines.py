@@ -79,6 +79,6 @@ _BY_KIND = {kind: words for words, kinds in _HEADLINES.items() for kind in kinds
 
 
 def headline_of(kind: str, baseline: str | None) -> str:
-    """A kind of ours whose name is plain enough needs no entry."""
+    """A kind that is not in the table is its own headline, in small letters."""
     headline = _BY_KIND.get(kind) or kind.replace("_", " ").capitalize()
     return _SKEW if headline == _DRIFT and baseline == "serving" else headline

@@ -44,7 +44,7 @@ def judge(
     baselines: Sequence[Baseline] = (),
     others: OtherFindings | None = None,
 ) -> ValidationResult:
-    """Of all the records, and of each slice against the baselines' slice of that name."""
+    """Judge all the records, and each slice against the baselines' slice of that name."""
     if others is None:
         checklist.require_not_empty()
     others = others or OtherFindings()
@@ -65,9 +65,9 @@ def judge(
         if part.records:
             alike = [each for baseline in baselines if (each := baseline.of_slice(name))]
             _add_verdicts(result, part, checklist, alike)
-    result.not_run = [*_told_once(result.not_run), *_unused(baselines, checklist)]
+    result.not_run = [*_without_repeats(result.not_run), *_unused_baselines(baselines, checklist)]
     result.unwatched += _unwatched(data, checklist, others.features)
-    result.findings += [_failed_itself(baseline) for baseline in baselines if baseline.failed]
+    result.findings += [_failed_baseline(baseline) for baseline in baselines if baseline.failed]
     if data.read_log:
         result.findings += read_warnings(data.read_log, data.records)
         result.set_aside = set_aside(data.read_log)
@@ -77,7 +77,7 @@ def judge(
 def verdicts(
     data: Summary, checklist: Checklist, baselines: Sequence[Baseline] = ()
 ) -> Iterator[tuple[Constraint, Evidence, Verdict]]:
-    """On one summary, without its slices."""
+    """Each constraint's verdicts on one summary. Its slices are not looked at."""
     by_role = {baseline.role: baseline for baseline in baselines}
     for constraint in checklist.constraints + checklist.for_unexpected(data.features):
         if data.is_slice and not constraint.holds_in_slices:
@@ -109,7 +109,7 @@ def _add_verdicts(
         elif isinstance(verdict, Drift):
             result.drift.append(structs.replace(verdict, slice=slice_))
         elif isinstance(verdict, CheckResult):
-            if all(verdict.name != other.name for other in result.checks):  # It has two bounds.
+            if all(verdict.name != other.name for other in result.checks):  # Each bound gives one.
                 result.checks.append(verdict)
         else:
             result.not_run.append(structs.replace(verdict, slice=slice_))
@@ -123,7 +123,7 @@ def _finding(
     logical_type = evidence.feature.type_of_numbers if evidence.feature else None
     examples = [*breach.values[:MOST_EXAMPLES], *violations.values]
     values = dict.fromkeys(show_value(value, logical_type) for value in examples)
-    # No check is to be ended, nor loosened to fit a baseline that was itself at fault.
+    # Never advise removing a check, or loosening one to fit a baseline that itself failed.
     is_baseline_sound = not (evidence.baseline and evidence.baseline.failed)
     is_advisable = is_baseline_sound and not any(edit.ends_a_check for edit in breach.edits)
     return Finding(
@@ -159,8 +159,8 @@ def location_fields(blamed: Violations) -> dict[str, Any]:
     }
 
 
-def _told_once(not_run: list[NotRun]) -> list[NotRun]:
-    """What could not run on the whole goes without saying for each slice."""
+def _without_repeats(not_run: list[NotRun]) -> list[NotRun]:
+    """A check that could not run on all the records is not listed again for each slice."""
     not_run = list({structs.astuple(each): each for each in not_run}.values())
     nowhere = {(each.path, each.check) for each in not_run if each.slice is None}
     return [n for n in not_run if n.slice is None or (n.path, n.check) not in nowhere]
@@ -169,7 +169,7 @@ def _told_once(not_run: list[NotRun]) -> list[NotRun]:
 def _unwatched(
     data: Summary, checklist: Checklist, left_to_others: Iterable[FeaturePath]
 ) -> Iterator[Unwatched]:
-    """Of the features that are both in the data and in the schema."""
+    """The features of both the data and the schema whose values no constraint watches."""
     watched = {constraint.path for constraint in checklist.constraints if constraint.watches_values}
     watched.update(path for check in checklist.user_checks for path in check.watched)
     known = checklist.context.index.features.keys() - set(left_to_others)
@@ -181,14 +181,14 @@ def _unwatched(
                 yield Unwatched(path, "the schema has no limit on its values")
 
 
-def _unused(baselines: Sequence[Baseline], checklist: Checklist) -> Iterator[NotRun]:
-    """Whoever gives a baseline believes that something is compared with it."""
+def _unused_baselines(baselines: Sequence[Baseline], checklist: Checklist) -> Iterator[NotRun]:
+    """A baseline that nothing is compared with counts as a check that did not run."""
     used = {constraint.baseline_role for constraint in checklist.constraints}
     for role in (baseline.role for baseline in baselines if baseline.role not in used):
         yield NotRun(ROOT, f"a comparison with the {ROLES[role]}", _NO_COMPARATOR[role])
 
 
-def _failed_itself(baseline: Baseline) -> Finding:
+def _failed_baseline(baseline: Baseline) -> Finding:
     return Finding.saying(
         path=ROOT,
         kind="FAILED_BASELINE",

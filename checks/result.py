@@ -97,7 +97,7 @@ class ValidationResult(Struct, kw_only=True, dict=True):
         return _views().as_html(self)
 
     def __bool__(self) -> bool:
-        """Always true, since programs test for None so."""
+        """A result is always true, since programs write `if result` to test for None."""
         if not self.passed():
             warnings.warn(
                 "a ValidationResult is true even when the data failed: "

@@ -81,7 +81,9 @@ class Updater:
         checklist = Checklist(
             schema, self.environment, vocab_paths=self.vocab_paths, only=data.settings.allowed
         )
-        inference = Inference(data, False, self.max_string_domain_size)
+        inference = Inference(
+            data, shapes=False, max_string_domain_size=self.max_string_domain_size
+        )
         for part in (data, *data.slices.values()):
             where = f" in the slice {part.name!r}" if part.is_slice else ""
             for constraint, _, verdict in verdicts(part, checklist) if part.records else ():

@@ -32,7 +32,7 @@ class ValidationError(BeamgaugeError):
 
 
 def require(argument: T, type_: type) -> T:
-    """Protobuf messages look alike, and are easily given in the wrong order."""
+    """Check an argument's type, since protobuf messages are easily given in the wrong order."""
     if not isinstance(argument, type_):
         raise TypeError(f"expected {type_.__name__}, not {type(argument).__name__}")
     return argument

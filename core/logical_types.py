@@ -69,7 +69,7 @@ USUAL: dict[str, LogicalType] = {
 
 
 def type_of_format(format_: str) -> LogicalType | None:
-    """That of text in a format of strptime. None if it tells neither a day nor a time of day."""
+    """The type of text in a format of strptime, or None if that has no day or time of day."""
     directives = set(re.findall("%(.)", format_))
     if not directives <= set("%AaBbDdeFfHhIjklMmpRrSTXxYyZz"):
         return None
@@ -117,7 +117,7 @@ def show_value(value: Value | str, logical_type: LogicalType | None) -> str:
 
 
 def show_duration(microseconds: int) -> str:
-    """Such as `2d 3h`, `1h 30m` or `0.25s`."""
+    """A duration as people write it, such as `2d 3h`, `1h 30m` or `0.25s`."""
     minutes, rest = divmod(abs(microseconds), 60 * 10**6)
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)

@@ -77,12 +77,12 @@ def as_path(name: FeatureName) -> FeaturePath:
 
 
 def path_of(statistics: Any) -> FeaturePath:
-    """Of a FeatureNameStatistics, which has either a path or a name."""
+    """The path of a FeatureNameStatistics, which has either a path or a name."""
     return FeaturePath(statistics.path.step or [statistics.name])
 
 
 def paths_meant(name: FeaturePath) -> list[FeaturePath]:
-    """Flags give only strings, so in an option `a.b` is also the child `b` of a struct `a`."""
+    """The paths that an option's name may mean: `a.b` is also the child `b` of a struct `a`."""
     if len(name) != 1:
         return [name]
     return [FeaturePath(name[0].split(".", dots)) for dots in range(name[0].count(".") + 1)]
@@ -105,5 +105,5 @@ def subject_name(path: FeaturePath, slice_: str | None = None) -> str:
 
 
 def feature_order(path: FeaturePath) -> tuple[bool, FeaturePath]:
-    """By name, with the feature lists last."""
+    """The key that sorts features by name, with the feature lists last."""
     return path[:1] == SEQUENCE, path

@@ -46,7 +46,7 @@ def walk(
 
 
 class SchemaIndex:
-    """Of two features with one path, the first counts. The messages are the schema's own."""
+    """A schema's own messages, by path. If two features have one path, the first counts."""
 
     def __init__(self, schema: schema_pb2.Schema | None) -> None:
         self.schema = schema_pb2.Schema() if schema is None else require(schema, schema_pb2.Schema)
@@ -73,7 +73,7 @@ class SchemaIndex:
 
     @cached_property
     def logical_types(self) -> dict[FeaturePath, LogicalType]:
-        """Of the features whose tag or time domain gives one."""
+        """The logical type of each feature whose tag or time domain gives one."""
         types = {
             path: declared_type(feature)
             for path, feature in self.features.items()

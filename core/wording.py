@@ -26,7 +26,7 @@ def show(value: Value | str) -> str:
 
 
 def show_apart(*numbers: float) -> list[str]:
-    """In three digits, or as many more as it takes to tell them apart. Whole digits all stay."""
+    """The numbers in three digits, or as many as tell them apart. Whole digits all stay."""
     for digits in range(3, 18):
         shown = [_in_digits(number, digits) for number in numbers]
         if len(set(shown)) == len(set(numbers)):
@@ -57,7 +57,7 @@ def count(number: float, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounded to 0% or 100%, unless it is."""
+    """A share as a percentage, which is never rounded to 0% or 100%."""
     digits = next(n for n in range(3, 18) if share >= 1 or float(f"{100 * share:.{n}g}") < 100)
     shown = np.format_float_positional(100 * share, digits, fractional=False, trim="-")
     return f"{shown}%"

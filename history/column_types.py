@@ -30,7 +30,10 @@ def column_types(summary: Summary) -> list[ColumnType]:
 
 
 def reading_schema(types: Iterable[ColumnType]) -> schema_pb2.Schema:
-    """By the last type of each column. Numbers need no entry, and may be whole or not."""
+    """A schema with the latest type of each column of text.
+
+    Numbers get no entry, so that they may be whole on one day and not on the next.
+    """
     schema = schema_pb2.Schema()
     for name, kind, logical_type in {column.name: column for column in types}.values():
         if kind == Kind.BYTES.name:

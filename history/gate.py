@@ -82,7 +82,7 @@ class Gate:
 
     @property
     def types(self) -> Schema:
-        """To read the partition by."""
+        """The types that the learnt partitions had, by which this one is to be read."""
         return reading_schema(type_ for each in self.past if each.is_learnt for type_ in each.types)
 
     def judge(

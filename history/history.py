@@ -119,7 +119,7 @@ class History:
         return metrics_table(store.read(store.starts()), store.timeline)
 
     def _store(self) -> Store:
-        """Anew each time, since other runs may have changed the history."""
+        """The store is opened anew each time, since other runs may have changed the history."""
         return Store(self.folder, self._options.timezone, self._period)
 
     def _judged(

@@ -46,7 +46,7 @@ _PARTITIONS_IN_A_BATCH = 32
 
 @dataclass(frozen=True)
 class ByFolder(Partitioning):
-    """By the time in each file's folders. The feature is the key of one of them, or is empty."""
+    """Partitions by the time in each file's folders. `feature` is a folder's key, or empty."""
 
     def assign(self, block: Block) -> tuple[list[str], Indices]:
         assert block.origins is not None
@@ -104,7 +104,7 @@ class Learning:
         return _Outcome(features, _Measured(**places))
 
     def stages(self) -> list[Stage]:
-        """They take what `measure` gave for all the keys together."""
+        """The stages that follow `measure`. The first takes what that gave for all the keys."""
         return [
             Stage("Deal", self._deal),
             Stage("Store", self._judge_and_store),
@@ -112,7 +112,7 @@ class Learning:
         ]
 
     def backtest(self) -> Backtest:
-        """Once the job has run."""
+        """Read the backtest that the job has stored."""
         return from_json(files.read(self._backtest_path), Backtest)
 
     @property

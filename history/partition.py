@@ -24,7 +24,7 @@ _CHECKSUM_BYTES = 4
 
 
 class Partition(Struct, kw_only=True):
-    """It hides nothing: `hide_values` says what to leave out when it is shown."""
+    """A partition's row. It is stored whole, and `hide_values` applies when it is shown."""
 
     time: str  # Its start, in ISO 8601 with the offset of the history's zone.
     status: Status = "good"

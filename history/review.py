@@ -39,7 +39,7 @@ class Review:
 
     @cached_property
     def listed(self) -> list[ListedPartition]:
-        """In order of time, with those that are missing."""
+        """The partitions in order of time, with an entry for each one that is missing."""
         timeline = self.store.timeline
         by_start = {p.start: listed_partition(p, self.store, self.privacy) for p in self.partitions}
         for start in list(timeline.missing(list(by_start), self.period)):
@@ -47,7 +47,7 @@ class Review:
         return [by_start[start] for start in sorted(by_start)]
 
     def write_page(self) -> str:
-        """Gives its path."""
+        """Write the history's page, and return its path."""
         drawn = self.partitions[-_MOST_DRAWN_PARTITIONS:]
         series = worth_drawing(drawn)
         paths = list(dict.fromkeys(each.path for each in series))

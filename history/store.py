@@ -49,7 +49,7 @@ class _Header(Struct):
 
 
 class Store:
-    """A history as it is when this is made. The folder need not exist until something is put."""
+    """A history's folder, which need not exist yet. Its header is read once, at the start."""
 
     def __init__(
         self, folder: PathName, zone: str | None = None, period: Period | None = None
@@ -76,11 +76,11 @@ class Store:
         return files.join(self.folder, PARTITIONS, _file_name(start))
 
     def starts(self) -> list[datetime]:
-        """Of all the partitions, in order. No file is opened."""
+        """The start of each partition, in order. No file is opened."""
         return self._listed(TABLE) or self._listed(PARTITIONS)
 
     def read(self, starts: Sequence[datetime]) -> list[Partition]:
-        """Those that are there. One whose first run has not finished is not."""
+        """The partitions with these starts. One whose first run has not finished is left out."""
         by_path = {self._row_path(start): start for start in starts}
         return list(filter(None, files.for_each(lambda path: self._read(by_path[path]), by_path)))
 
@@ -115,13 +115,13 @@ class Store:
             self._stored = self.timeline
 
     def put(self, partition: Partition, results: Results, shards: Iterable[Shard] = ()) -> None:
-        """In place of any partition with that start."""
+        """Store a partition and its results, in place of any with that start."""
         run = replace(results.run, output=self.folder_of(partition.start))
         with self._changing(partition.start):
             replace(results, run=run, extra={ROW: partition.to_bytes()}).publish(shards)
 
     def accept(self, at: Time) -> Partition:
-        """One that is good is learnt from already, and stays as it is."""
+        """Learn from a partition. A good one is learnt from already, and stays as it is."""
         partition = self.find(at)
         return partition if partition.is_learnt else self._set_status(partition.start, "accepted")
 
@@ -158,7 +158,7 @@ class Store:
         self._copy_row(start)
 
     def _copy_row(self, start: datetime) -> None:
-        """Again if another run has replaced the folder meanwhile: who writes last checks last."""
+        """Copy a folder's row to the table, and again if another run has replaced it meanwhile."""
         copied = None
         while (row := ResultsFolder(self.folder_of(start)).read(ROW)) != copied:
             files.write(self._row_path(start), row)

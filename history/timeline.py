@@ -38,7 +38,7 @@ class Timeline(Struct, frozen=True):
         return period_start(parse_time(at), self.period or "hour", self.clocks)
 
     def name_of(self, start: datetime) -> str:
-        """As people write it, and as `--at` and `--accept` take it."""
+        """A partition's name, as people write it and as `--at` and `--accept` take it."""
         if self.period == "hour" or (self.period is None and start.time() != time()):
             return start.isoformat(timespec="minutes").replace("+00:00", "Z")
         return start.date().isoformat()
@@ -50,7 +50,7 @@ class Timeline(Struct, frozen=True):
         return all(self.start_of(start) == start for start in starts)
 
     def settled(self, starts: Sequence[datetime]) -> Self:
-        """With the period that the gaps suggest, once that is plain and no partition must move."""
+        """The timeline with the period that the gaps suggest, if all the partitions fit that."""
         if self.period or len(starts) < _ENOUGH_TO_SETTLE:
             return self
         settled = structs.replace(self, period=usual_period(starts))

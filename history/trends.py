@@ -35,7 +35,7 @@ def trends_of(series: list[Series], partitions: Sequence[Partition], timeline: T
 
 
 def worth_drawing(partitions: Sequence[Partition]) -> list[Series]:
-    """Those behind a finding, and the main ones of the latest partitions that were learnt.
+    """The series behind a finding, and the main ones of the latest partitions that were learnt.
 
     Features that have had findings come first, after the data as a whole.
     """
@@ -53,7 +53,7 @@ def worth_drawing(partitions: Sequence[Partition]) -> list[Series]:
 
 
 def _main_series(recent: Sequence[Partition]) -> Iterator[Series]:
-    """A key must be in them all: one that is listed only now and then would seem to come and go."""
+    """The series to draw. A key that only some partitions list would seem to come and go."""
     *earlier, latest = [partition.metrics.values() for partition in recent] or [{}]
     drawn = Counter[Series]()
     for series in sorted(latest, key=latest.__getitem__, reverse=True):

@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
     @property
     def findings(self) -> ValidationResult:
         """The result or, where nothing was validated, the warnings about the reading."""
-        return self.folder.manifest.reading() if self.result is None else self.result
+        return self.folder.manifest.unvalidated_result() if self.result is None else self.result
 
     def passed(self, strict: bool) -> bool:
         return self.result is None or self.result.passed(strict=strict)
@@ -127,12 +127,12 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
         yield ["For data that comes day by day, learn limits from its past instead:"]
         yield command_line("learn", "DATA", "--history", "DIR", *manifest.read_flags)
         return
-    if outcome.is_new and manifest.accepting:
+    if outcome.is_new and manifest.accept_command:
         yield ["If the data is right, accept it, so that the history learns from it:"]
-        yield command_line(*manifest.accepting)
-    if updating := manifest.updating(folder, outcome.result):
+        yield command_line(*manifest.accept_command)
+    if update_command := manifest.update_command(folder, outcome.result):
         yield ["If the data is right, see how the schema would have to change:"]
-        yield command_line(*updating)
+        yield command_line(*update_command)
     has_drifted = any(finding.baseline == "previous" for finding in outcome.result.failures)
     if has_drifted and given.get(ValidationOptions).previous:
         yield [f"If the data has changed for good, give later runs --previous {folder}."]

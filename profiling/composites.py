@@ -16,7 +16,10 @@ from ..core.paths import FeaturePath
 
 
 def composites_of(checklist: Checklist) -> list[EquallyLong]:
-    """Not those of tensor representations: TFDV aborts at an entry that is no feature."""
+    """The schema's sparse and weighted features.
+
+    Tensor representations are left out, since TFDV aborts at an entry that is no feature.
+    """
     schema = checklist.context.index.schema
     paths = {(each.name,) for each in (*schema.sparse_feature, *schema.weighted_feature)}
     found = (c for c in checklist.constraints if isinstance(c, EquallyLong) and c.path in paths)

@@ -41,7 +41,7 @@ def reasons_by_row(
 def _failing_rows(
     frame: Any, options: StatsOptions, rules: Sequence[Rule], column: str | None
 ) -> Any:
-    """As a frame of the same sort, with the reasons in a further column if that is named."""
+    """The rows at fault, as a frame of the same sort. `column` names one for the reasons."""
     pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
     if polars and isinstance(frame, polars.LazyFrame):
         frame = frame.collect()

@@ -64,7 +64,7 @@ class Feeder:
     ) -> None:
         is_whole, bounds = parts[0].slice == EVERYTHING, [p.first for p in parts] + [block.rows]
         orders = []
-        for column, weight, form in self._readings(state, block):
+        for column, weight, form in self._forms(state, block):
             of_rows = weights[weight] if weight else None
             about = column.path, column.kind, column.depth, bool(weight), *form
             present = parts
@@ -93,7 +93,7 @@ class Feeder:
             orders.append((column, of_rows, ranges))
         feed(orders)
 
-    def _readings(self, state: State, block: Block) -> Iterator[tuple[Column, str | None, _Form]]:
+    def _forms(self, state: State, block: Block) -> Iterator[tuple[Column, str | None, _Form]]:
         """Each column in each of its forms; without weights, and with any that it has."""
         is_weighted = bool(state.settings.weight_features)
         for column in block.columns:
@@ -102,10 +102,10 @@ class Feeder:
                 forms.append((column.replace(values=_digits(np.asarray(column.values))), _AS_TEXT))
             elif column.logical_type and (numbers := as_numbers(column)) is not column:
                 forms.append((numbers, _PARSED))
-            for reading, form in forms:
-                yield reading, None, form
+            for values, form in forms:
+                yield values, None, form
                 if is_weighted and (weight := state.settings.weight_of(column.path)):
-                    yield reading, weight, form
+                    yield values, weight, form
 
     def _group(self, state: State, key: Any) -> Group:
         """The key is a Subject as a plain tuple, which is quicker to make."""
@@ -118,7 +118,7 @@ class Feeder:
 
     @cached_property
     def _lift_features(self) -> LiftFeatures:
-        """Not made earlier, since a transform first checks options that have no schema yet."""
+        """They are found late, since a transform first checks options that have no schema yet."""
         return LiftFeatures.of(str(self._options.label_feature), SchemaIndex(self._options.schema))
 
     def _add_lift(

@@ -30,7 +30,7 @@ def groups_in(checked: CheckedBlock, most: int) -> dict[str, dict[str, Indices]]
 
 
 def measured_part(check: UserCheck, block: Block) -> Block:
-    """With only the columns whose statistics the check needs for each group."""
+    """The block with only the columns whose statistics the check needs for each group."""
     measured = columns_of(block, check.measured) if check.measured else []
     paths = {path for column in measured for path in lineage(column.path)}
     return replace(block, columns=[column for column in block.columns if column.path in paths])
@@ -42,7 +42,7 @@ def _judged(found: BlockViolations) -> Indices:
 
 
 def _groups(check: UserCheck, block: Block, among: Indices, most: int) -> dict[str, Indices]:
-    """These rows by their groups' slices. Those that lack a value form a group of their own."""
+    """The rows of each group, by its slice. Rows that lack a value form a group of their own."""
     if not check.is_grouped or not len(among):
         return {}
     if not check.by:

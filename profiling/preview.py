@@ -32,7 +32,7 @@ def features_at_start(
     profiler: Profiler,
     lacking: Callable[[set[FeaturePath]], Sized],
 ) -> set[FeaturePath] | None:
-    """Those of the schema, and of the first block of one file after another until none is lacking.
+    """The features of the schema and of each file's first block, read until none is lacking.
 
     Most often the first file has them all. With neither a schema nor headers the answer is None,
     since only a whole pass can show that a feature is absent.

@@ -138,7 +138,7 @@ class Profiler:
         return CheckedBlock(block, self.checklist.check(block) if self.checklist else [])
 
     def add(self, state: State, block: Block) -> CheckedBlock:
-        """Gives the sampled block, with what the record checks found in it."""
+        """Add a block to the state, and return its sample with what the record checks found."""
         checked = self.check(self._sample(block, state))
         block = checked.block
         weights = {name: row_weights(block, name) for name in self.settings.weight_features}
@@ -207,7 +207,7 @@ class Profiler:
         return replace(block.take(kept), unsampled=block.rows - len(kept))
 
     def _allowed_part(self, block: Block) -> Block:
-        """Without the columns that were read only for weights, slices or ids."""
+        """The block without the columns that were read only for weights, slices or ids."""
         if self._allowed is None:
             return block
         names = self.settings.feature_allowlist or ()
@@ -280,7 +280,7 @@ def _fill_slices(
     weights: dict[str, np.ndarray],
     slices: dict[str, Indices],
 ) -> None:
-    """From one block that has the rows of all the slices, end to end."""
+    """Accumulate all the slices at once, from one block that has their rows end to end."""
     rows = np.concatenate(list(slices.values()))
     bounds = np.cumsum([0, *map(len, slices.values())]).tolist()
     parts = [SliceRows(name, *ends) for name, ends in zip(slices, pairwise(bounds), strict=True)]

@@ -43,7 +43,7 @@ class Slicer(ABC):
     def assign(self, block: Block) -> Membership: ...
 
     def __call__(self, batch: pa.RecordBatch) -> Iterator[tuple[str, pa.RecordBatch]]:
-        """As a slice function, for those that users build on top of it."""
+        """A slicer is also a slice function, so that users can build their own on it."""
         members = union([self.assign(block_from_batch(batch))], batch.num_rows)
         for name, rows in members.rows_by_name().items():
             yield name, take_rows(batch, rows)
@@ -131,7 +131,7 @@ class Facet:
 
 
 def _as_number(text: str) -> str:
-    """As a slice of numbers is named: 1.0 and true are 1."""
+    """The name that a slice of numbers gives this value: 1.0 and true are both 1."""
     try:
         return {"true": "1", "false": "0"}.get(text.lower()) or show(float(text))
     except ValueError:

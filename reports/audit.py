@@ -12,7 +12,7 @@ class Count(NamedTuple):
 
 
 def counts_of(audit: Audit, records: int) -> dict[str, list[Count]]:
-    """By the title of their section. What was not asked for is left out."""
+    """The counts, by the title of their section. What was not asked for is left out."""
     sections: dict[str, list[tuple[int | None, int | None, str]]] = {
         "Duplicates": [
             (audit.duplicates, records, "Records that repeat an earlier one"),

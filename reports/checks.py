@@ -13,7 +13,7 @@ class CheckRow(NamedTuple):
 
 
 def check_rows(result: ValidationResult) -> list[CheckRow]:
-    """In the order in which the checks are written."""
+    """A row for each check, in the order in which they are written."""
     worst = {finding.check: finding.severity for finding in reversed(result.findings)}
     return [
         CheckRow(check.name, worst.get(check.name, "passed"), _seen(check))

@@ -32,7 +32,7 @@ _HARMLESS_METRICS = frozenset(
 
 
 def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> ValidationResult:
-    """`data` is what the result is about."""
+    """The result without the values that are to be hidden. `data` is what it is about."""
     if privacy.hide_values is None:
         return result
     aliases = slice_aliases(data, privacy)
@@ -51,7 +51,10 @@ def hidden(result: ValidationResult, privacy: Privacy, data: Summary) -> Validat
 
 
 def hidden_finding(finding: Finding, privacy: Privacy) -> Finding:
-    """For a finding that is shown without its data, which alone tells a slice's name harmless."""
+    """Hide a finding that is shown without its data.
+
+    Its slice's name is always hidden, since only the data could show that to be harmless.
+    """
     if privacy.hide_values is None:
         return finding
     return structs.replace(_finding(finding, privacy), slice=finding.slice and HIDDEN)
@@ -80,7 +83,7 @@ def slice_aliases(data: Summary, privacy: Privacy) -> dict[str, str]:
 
 
 def require_known(privacy: Privacy, paths: Iterable[FeaturePath]) -> None:
-    """A misspelt name would hide nothing, and nobody would notice until it was too late."""
+    """Refuse a name that is no feature's, since a misspelt one would silently hide nothing."""
     if not privacy.hide_values:
         return
     known = {".".join(step) for path in paths for step in lineage(path)}

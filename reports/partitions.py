@@ -22,8 +22,8 @@ class ListedPartition(Struct):
     folder: str | None = None
 
     @property
-    def look(self) -> str:
-        """Its status, but for one that was learnt though it did not pass."""
+    def shown_status(self) -> str:
+        """Its status, or "flagged" if it was learnt though it did not pass."""
         return "flagged" if self.status == "good" and not self.passed else self.status
 
     @property
@@ -44,7 +44,7 @@ def tally_of(partitions: Iterable[ListedPartition]) -> dict[str, int]:
 
 
 def sentence_of(finding: Finding) -> str:
-    """With the name of its feature, which a finding of learnt limits begins with already."""
+    """A finding as one sentence that names its feature. One of learnt limits does so already."""
     subject = (
         "" if finding.kind in LIMIT_KINDS else f"{subject_name(finding.path, finding.slice)}: "
     )

@@ -36,7 +36,7 @@ def problems_of(findings: Iterable[Finding]) -> list[Problem]:
 
 
 def slice_and_share(finding: Finding) -> str:
-    """Such as "country_DE (12%)", where that share of the slice's records is at fault."""
+    """A slice's name with the share of its records at fault, such as "country_DE (12%)"."""
     if not (finding.records and finding.out_of):
         return str(finding.slice)
     return f"{finding.slice} ({percent(finding.records / finding.out_of)})"

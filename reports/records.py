@@ -33,7 +33,7 @@ def record_lines(block: Block, row: int) -> Iterator[str]:
 
 
 def _typed(column: Column, block: Block) -> Column:
-    """With the logical type of Unix times, if all of the block's values plainly are such."""
+    """The column as Unix times, if all of the block's values plainly are such."""
     whole = block.column(column.path, column.kind)
     if column.logical_type or column.kind != Kind.INT or whole is None or not len(whole.values):
         return column

@@ -42,14 +42,14 @@ class Trend(Struct):
         }
 
     def _digits(self) -> int:
-        """More for such as a latitude, which varies only in its later digits."""
+        """The digits to draw. A latitude, which varies only in its later digits, needs more."""
         known = list(filter(math.isfinite, self.values)) or [0]
         size, spread = max(map(abs, known)), max(known) - min(known)
         return 4 + (math.floor(math.log10(size / spread)) if 0 < spread < size else 0)
 
 
 class Trends(Struct):
-    """Of several metrics over the same partitions."""
+    """The trends of several metrics over the same partitions."""
 
     times: list[str] = field(default_factory=list)  # The partitions' names, in order.
     trends: list[Trend] = field(default_factory=list)

@@ -41,7 +41,7 @@ class TfxArtifact:
         return files.join(self.uri, f"Split-{split}")
 
     def examples_prefix(self, split: str) -> str:
-        """For a writer. TFX expects gzip, and the suffix .gz."""
+        """The prefix to write a split's Examples to. TFX expects gzip, and the suffix .gz."""
         return files.join(self.split_path(split), "data_tfrecord")
 
     def statistics_path(self, split: str) -> str:
@@ -54,7 +54,7 @@ class TfxArtifact:
         return files.join(self.split_path(split), "SchemaDiff.pb")
 
     def load_statistics(self, split: str) -> DatasetFeatureStatisticsList:
-        """Also from where TFX put them before version 0.29."""
+        """A split's statistics, even from where TFX put them before version 0.29."""
         paths = self.statistics_path(split), files.join(self.uri, split, "stats_tfrecord")
         if path := next(filter(files.exists, paths), None):
             return load_statistics(path)

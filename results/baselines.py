@@ -33,7 +33,7 @@ def require_baselines(validation: ValidationOptions, options: StatsOptions) -> N
 
 
 def load_baseline(role: Role, sources: Sequence[str], options: StatsOptions) -> Baseline:
-    """From one statistics file or results folder, or from several folders together."""
+    """Load one statistics file or results folder, or merge several folders."""
     folders = [ResultsFolder(source) for source in sources if not files.exists(source)]
     if len(sources) == 1:
         # The statistics hold exact counts, which a stored profile does not.

@@ -58,5 +58,5 @@ def _stored_state(data: Data) -> State | None:
 
 
 def _path(data: Any) -> str:
-    """Empty for what is not one path."""
+    """The path that the data is, or an empty string if it is not one path."""
     return os.fspath(data) if isinstance(data, str | os.PathLike) else ""

@@ -69,14 +69,14 @@ class Manifest(Struct, kw_only=True):
     shards: dict[str, int] = field(default_factory=dict)  # Records, by name.
 
     @property
-    def accepting(self) -> list[str]:
+    def accept_command(self) -> list[str]:
         """The words of the command by which a history accepts the data, if it has refused that."""
         is_refused = self.command == "validate" and self.verdict == "failed" and self.records
         if self.partition and is_refused:
             return ["history", self.partition.history, "--accept", self.partition.at]
         return []
 
-    def updating(self, folder: str, result: ValidationResult) -> list[str]:
+    def update_command(self, folder: str, result: ValidationResult) -> list[str]:
         """The words of the command that shows how the schema would accept the data, if it can.
 
         That command has no baseline, so it cannot mend what is found by comparing.
@@ -88,7 +88,7 @@ class Manifest(Struct, kw_only=True):
     def quarantined(self, folder: str) -> int:
         return sum(n for name, n in self.shards.items() if name.startswith(f"{folder}/"))
 
-    def reading(self) -> ValidationResult:
+    def unvalidated_result(self) -> ValidationResult:
         """What can be said of data that was read, and not validated."""
         return ValidationResult(
             records=self.records, findings=self.warnings, set_aside=self.set_aside

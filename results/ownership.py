@@ -51,7 +51,7 @@ def require_harmless(folder: str, names: Collection[str], inputs: Iterable[str] 
 def sparing_edits(
     folder: str, schemas: Mapping[str, bytes], schema_file: str | None
 ) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    """The schemas, each under its own name unless that has been edited or is the run's input.
+    """The schemas by file name. A file that was edited, or is the run's input, is not replaced.
 
     With them comes the list of the schemas that beamgauge has written here. It is kept apart from
     the manifest, since schemas stay when other results take the folder over.

@@ -48,13 +48,13 @@ def _lock(folder: str) -> threading.Lock:
 
 @contextmanager
 def drafting(run: Run) -> Iterator[None]:
-    """Around a run whose workers end with it. If it is stopped while publishing, it finishes."""
+    """Guard a run whose workers end with it. If it is stopped while publishing, it finishes."""
     staging.discard_abandoned(run.output, keep_whole=True)  # To make room.
     with files.locked(staging.lock_path(run.output, run.id)):
         try:
             yield
         except BaseException:
-            with suppress(BeamgaugeError), _lock(run.output):  # The first error is the news.
+            with suppress(BeamgaugeError), _lock(run.output):  # The first error is raised.
                 for draft in staging.whole_drafts(run.output, run.id):
                     _put_in_place(draft, run.output)
                 staging.discard(run.output, run.id)
@@ -113,7 +113,7 @@ def _put_in_place(draft: str, folder: str) -> None:
         except BeamgaugeError:
             if attempt == _TRIES:
                 raise
-        # Rivals must not try again in step, so each leaves time for those that are newer.
+        # Runs that collide must not retry in step, so each waits for those that are newer.
         newer = [other for other in staging.whole_drafts(folder) if other > draft]
         time.sleep(2 * attempt * len(newer) * (time.monotonic() - began))
     files.remove(files.join(draft, MANIFEST))  # First, since it says that the draft is whole.
@@ -147,7 +147,7 @@ def _leftovers(folder: str, manifest: Manifest) -> set[str]:
 
 
 def _shards_to_copy(plan: _Plan, folder: str) -> dict[str, str]:
-    """Another attempt may have published them and removed their drafts."""
+    """The drafts of the shards, by name, but for those that another attempt has published."""
     staged = {
         files.join(parent, name)
         for parent in {shard.staged.rpartition("/")[0] for shard in plan.shards.values()}

@@ -70,7 +70,7 @@ def shared_files(
     baselines: Sequence[Baseline],
     against: Baseline | None = None,
 ) -> dict[str, bytes]:
-    """By name, with what the manifest says to hide left out."""
+    """The files' contents by name, without the values that the manifest says to hide."""
     privacy = Privacy(hide_values=manifest.hide_values)
     facts = {}
     if manifest.input_files:
@@ -92,11 +92,11 @@ def shared_files(
         against=against,
         schema=None if inputs.schema is None else Schema.FromString(inputs.schema),
         privacy=privacy,
-        updating=manifest.updating(folder, inputs.result),
+        update_command=manifest.update_command(folder, inputs.result),
         read_flags=manifest.read_flags,
         facts=facts,
         trends=inputs.trends,
-        accepting=manifest.accepting,
+        accept_command=manifest.accept_command,
     )
     contents = {REPORT: report.html().encode()}
     if manifest.verdict:

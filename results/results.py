@@ -37,7 +37,7 @@ from .staging import Shard
 
 @dataclass
 class Results:
-    """Every entry point makes these, may add to them, and publishes them."""
+    """All that a run has found. Every entry point makes one, may add to it, and publishes it."""
 
     run: Run
     state: State
@@ -59,7 +59,7 @@ class Results:
         return results
 
     def judge(self, others: OtherFindings | None = None) -> None:
-        """Give them their findings, if the run validates."""
+        """Set `result`, if the run validates."""
         run, declared = self.run, SchemaIndex(self.run.options.schema).features
         known = chain(self.summary.features, declared, others.features if others else ())
         require_known(run.privacy, known)
@@ -135,7 +135,7 @@ class Results:
         return to_statistics(summary, self.run.options).SerializeToString(deterministic=True)
 
     def _report_inputs(self, manifest: Manifest) -> ReportInputs:
-        result = manifest.reading() if self.result is None else self.result
+        result = manifest.unvalidated_result() if self.result is None else self.result
         report = ReportInputs(result=result, schema=self._schema_bytes(), trends=self.trends)
         report.overview = overview_of(self.summary, self.run.privacy)
         for baseline in self.baselines:

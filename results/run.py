@@ -12,7 +12,7 @@ from .staging import new_run_id, staging_folder
 
 @dataclass(frozen=True)
 class Run:
-    """It travels to the worker that publishes, so it holds paths and never data."""
+    """A command's request. It is sent to the worker that publishes, so it holds no data."""
 
     command: str
     inputs: list[str]
@@ -32,7 +32,7 @@ class Run:
 
     @property
     def schema_flags(self) -> list[str]:
-        """Those that make another command apply the schema's file as this run does."""
+        """The flags that make another command apply the schema's file as this run does."""
         environment, vocab_paths = self.options.environment, self.options.vocab_paths
         applied = StatsOptions(environment=environment, vocab_paths=vocab_paths)
         return as_flags(applied) if self.schema_file else []

@@ -26,7 +26,9 @@ def address_of(path: FeaturePath) -> Address:
 
 
 class Edit(NamedTuple):
-    """None clears the field, a list is appended to it, and anything else becomes its value.
+    """One change to a field of a schema.
+
+    A value of None clears the field, a list is appended to it, and anything else is assigned.
 
     An enum's value is its name. An entry of a map can only be cleared. A tag is known by its key.
     """
@@ -50,7 +52,7 @@ class Edit(NamedTuple):
         return field.startswith("min") and self.value == 0 and not is_on_values
 
     def __str__(self) -> str:
-        """In words, from the innermost named thing on."""
+        """The edit in words, starting from the innermost thing that has a name."""
         name, owner = "", ""
         for step in self.address:
             if isinstance(step, str):

@@ -33,7 +33,7 @@ class Inference:
 
     @property
     def top_level(self) -> list[FeaturePath]:
-        """Tomorrow's partition differs by design, and a trainer gets all that a schema has."""
+        """The features to list. Partition columns change by design, so they are left out."""
         paths = self._children.get(ROOT, ())
         return [path for path in paths if not self.data.features[path].is_partition_column]
 

@@ -23,7 +23,7 @@ class Distribution(NamedTuple):
         return self.values[quantile_indices(self.weights.cumsum(), parts)]
 
     def thinned(self) -> "Distribution":
-        """In few enough points to store and to draw: quantiles, and the ends of the widest gaps."""
+        """Few enough points to store and to draw: quantiles, and the ends of the widest gaps."""
         if len(self.values) <= MOST_POINTS:
             return self
         cumulative = self.weights.cumsum()

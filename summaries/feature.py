@@ -136,7 +136,7 @@ class FeatureSummary:
 
     @property
     def by_weight(self) -> "FeatureSummary":
-        """Shares go by weight, where there are weights. Counts never do."""
+        """The feature by weight, if it has weights. Shares are read from this, and counts never."""
         return self.weighted or self
 
     @property

@@ -59,7 +59,7 @@ def _disagreement(path: FeaturePath, sightings: Mapping[LogicalType | None, Sigh
 
 
 def apparent_type(feature: FeatureSummary) -> LogicalType | None:
-    """Its logical type or else, going by its values, Unix times, codes or free text."""
+    """The feature's logical type or else what its values look like: Unix times, codes or text."""
     if feature.logical_type or not feature.value_count:
         return feature.logical_type
     if feature.kind in NUMERIC and feature.numbers.extremes:
@@ -82,7 +82,7 @@ def shown_type(feature: FeatureSummary) -> LogicalType | None:
 
 
 def share_true(feature: FeatureSummary) -> float | None:
-    """By weight, if there are weights. None unless all its values are true or false."""
+    """The share that is true, by weight if there is one. None unless all are true or false."""
     numeric = feature.numeric
     least, most = numeric.numbers.extremes or (-1, -1)
     mean = numeric.by_weight.numbers.mean
@@ -129,7 +129,7 @@ def in_one_unit(*features: FeatureSummary) -> list[FeatureSummary]:
 def _scaled(
     feature: FeatureSummary, factor: float, logical_type: LogicalType | None
 ) -> FeatureSummary:
-    """With the distribution that is compared in another unit."""
+    """The feature with its stored distribution converted to another unit."""
     points = feature.numbers.points
     if points is None:
         return feature

@@ -37,7 +37,7 @@ from .summary import Summary
 from .values import levels_of, numbers_of, text_of
 from .widening import widened
 
-Readings: TypeAlias = dict[Subject, Group]  # Of one feature in one slice.
+Groups: TypeAlias = dict[Subject, Group]  # Of one feature in one slice.
 
 
 def summarize(state: State, options: StatsOptions) -> Summary:
@@ -60,7 +60,7 @@ class _Summarizer:
         self.settings, self.options = state.settings, options
         self.schema = SchemaIndex(options.schema)
         self.groups = widened(state.groups, self.schema)
-        self.readings: dict[tuple[str, FeaturePath], Readings] = defaultdict(dict)
+        self.by_feature: dict[tuple[str, FeaturePath], Groups] = defaultdict(dict)
         self.checks: dict[FeaturePath, RecordChecks] = {}
         self.alignments: dict[str, dict[FeaturePath, Alignment]] = defaultdict(dict)
         for subject, group in self.groups.items():
@@ -69,14 +69,14 @@ class _Summarizer:
             if alignment and alignment.records == self._totals(subject.slice).records:
                 self.alignments[subject.slice][subject.path] = alignment
             if subject.depth:
-                self.readings[subject.slice, subject.path][subject] = group
+                self.by_feature[subject.slice, subject.path][subject] = group
             elif subject.slice == EVERYTHING and RecordChecks.section in group:
                 self.checks[subject.path] = group[RecordChecks.section]
-        paths = sorted({path for _, path in self.readings}, key=feature_order)
+        paths = sorted({path for _, path in self.by_feature}, key=feature_order)
         # Decided on all records, so that a feature has one type in every slice.
-        self.forms = {path: self._form(self.readings[EVERYTHING, path]) for path in paths}
+        self.forms = {path: self._form(self.by_feature[EVERYTHING, path]) for path in paths}
         self.sightings = (
-            self.groups.get(Subject(), {}).get(LogicalTypes.section, LogicalTypes()).seen
+            self.groups.get(Subject(), {}).get(LogicalTypes.section, LogicalTypes()).sightings
         )
         self.partition_columns = {
             path
@@ -92,8 +92,8 @@ class _Summarizer:
     def _logical_type(
         self, main: Subject, sightings: Mapping[LogicalType | None, Sighting]
     ) -> LogicalType | None:
-        """That of its columns or else, for plain integers, the one that the schema gives."""
-        group = self.readings[EVERYTHING, main.path][main]
+        """The type that the columns had or else, for plain integers, the one in the schema."""
+        group = self.by_feature[EVERYTHING, main.path][main]
         found = common_type(main.path, main.kind, sightings, _shape(group).items)
         feature = self.schema.features.get(main.path)
         if found or feature is None or not main.kind == kind_of(feature) == Kind.INT:
@@ -103,24 +103,24 @@ class _Summarizer:
         declared = self.schema.logical_types.get(main.path)
         return declared if declared and is_parsed_from_text(declared) else None
 
-    def _form(self, readings: Readings) -> tuple[Subject, Form]:
-        """The reading that speaks for a feature, and how its values are described."""
-        variants = _variants(readings)
+    def _form(self, groups: Groups) -> tuple[Subject, Form]:
+        """The subject of a feature's main kind, and how its values are described."""
+        variants = _variants(groups)
         if not variants:
-            return min(readings), "strings"
+            return min(groups), "strings"
         path = variants[0].path
         if len(variants) > 1 and self.options.schema is None:
-            raise DataError(_conflict(path, readings))
+            raise DataError(_conflict(path, groups))
         declared = kind_of(self.schema.features[path]) if path in self.schema.features else None
-        main = max(variants, key=lambda s: (s.kind == declared, _shape(readings[s]).tally.count))
+        main = max(variants, key=lambda s: (s.kind == declared, _shape(groups[s]).tally.count))
         if main.kind == Kind.STRUCT:
             return main, "struct"
         if main.kind in NUMERIC:
             # Some of the merged profiles may not have counted the numbers as categories.
-            text = readings.get(main._replace(as_text=True), {}).get(TextLengths.section)
-            is_whole = text is not None and text.tally.count == _shape(readings[main]).items
+            text = groups.get(main._replace(as_text=True), {}).get(TextLengths.section)
+            is_whole = text is not None and text.tally.count == _shape(groups[main]).items
             return main, "strings" if is_whole else "numbers"
-        is_binary = self.schema.is_media(path) or readings[main][TextLengths.section].is_binary
+        is_binary = self.schema.is_media(path) or groups[main][TextLengths.section].is_binary
         return main, "bytes" if is_binary else "strings"
 
     def summary(self, name: str) -> Summary:
@@ -153,14 +153,14 @@ class _Summarizer:
             features={
                 path: self._feature(main._replace(slice=slice_), form)
                 for path, (main, form) in self.forms.items()
-                if (slice_, path) in self.readings
+                if (slice_, path) in self.by_feature
             },
             checked={path: self._violations(slice_, path) for path in checked},
             settings=self.settings,
         )
 
     def _message(self, name: str) -> DatasetFeatureStatistics | None:
-        """What has no form but TFDV's: the output of users' generators, and lift."""
+        """The output of users' generators, and lift, which exist only as TFDV's message."""
         group, message = self.groups.get(Subject(name), {}), None
         if Generated.section in group and self.options.generators:
             message = group[Generated.section].output(self.options.generators)
@@ -171,12 +171,12 @@ class _Summarizer:
         return message
 
     def _feature(self, main: Subject, form: Form) -> FeatureSummary:
-        readings = self.readings.get((main.slice, main.path), {})
-        feature = self._weighed(main, form, readings)
+        groups = self.by_feature.get((main.slice, main.path), {})
+        feature = self._with_weighted(main, form, groups)
         parsed = main._replace(kind=Kind.INT, parsed=True)
         if (logical_type := self.types[main.path]) and main.kind == Kind.BYTES:
-            if parsed in readings:
-                feature.as_numbers = self._weighed(parsed, "numbers", readings)
+            if parsed in groups:
+                feature.as_numbers = self._with_weighted(parsed, "numbers", groups)
                 feature.as_numbers.logical_type = structs.replace(logical_type, format="")
             # A schema may have given the type to text that is not all of it.
             if feature.as_numbers is None or feature.as_numbers.value_count < feature.value_count:
@@ -184,27 +184,27 @@ class _Summarizer:
         feature.logical_type = logical_type
         feature.is_null_column = not feature.kind and (main.path, Kind.NONE) in self.sightings
         feature.is_partition_column = main.path in self.partition_columns
-        if (variants := _variants(readings)) != [main]:
-            feature.mixture = [_variant(subject, readings[subject]) for subject in variants]
-        if domains := readings.get(main, {}).get(SemanticDomains.section):
-            feature.detected = domains.detected(_shape(readings[main]).items)
+        if (variants := _variants(groups)) != [main]:
+            feature.mixture = [_variant(subject, groups[subject]) for subject in variants]
+        if domains := groups.get(main, {}).get(SemanticDomains.section):
+            feature.detected = domains.detected(_shape(groups[main]).items)
         return feature
 
-    def _weighed(self, subject: Subject, form: Form, readings: Readings) -> FeatureSummary:
-        feature = self._values(subject, form, readings)
+    def _with_weighted(self, subject: Subject, form: Form, groups: Groups) -> FeatureSummary:
+        feature = self._values(subject, form, groups)
         if self.settings.weight_of(subject.path):
-            feature.weighted = self._values(subject._replace(weighted=True), form, readings)
+            feature.weighted = self._values(subject._replace(weighted=True), form, groups)
         return feature
 
-    def _values(self, subject: Subject, form: Form, readings: Readings) -> FeatureSummary:
+    def _values(self, subject: Subject, form: Form, groups: Groups) -> FeatureSummary:
         """The feature by count, or by weight if the subject is weighted."""
         flat, levels = levels_of(self._whole_shape(subject), self._parents(subject), subject)
         feature = FeatureSummary(subject.path, subject.kind, form, flat, levels)
-        if subject.kind in NUMERIC and subject in readings:
-            feature.numbers = numbers_of(readings[subject])
+        if subject.kind in NUMERIC and subject in groups:
+            feature.numbers = numbers_of(groups[subject])
         text = subject._replace(as_text=True) if feature.is_categorical else subject
-        if form in ("strings", "bytes") and text in readings:
-            feature.text = text_of(readings[text], text, form, self.options)
+        if form in ("strings", "bytes") and text in groups:
+            feature.text = text_of(groups[text], text, form, self.options)
         return feature
 
     def _totals(self, name: str) -> Totals:
@@ -218,15 +218,15 @@ class _Summarizer:
         return totals.records
 
     def _whole_shape(self, subject: Subject) -> Shape:
-        """Of all the feature's kinds together."""
+        """The shape of all the feature's kinds together."""
         if (subject.path, subject.kind) == (SEQUENCE, Kind.STRUCT):
             return Shape.of_scalars(self._total(subject))  # See Block.columns_at.
-        readings = self.readings.get((subject.slice, subject.path), {}).items()
+        groups = self.by_feature.get((subject.slice, subject.path), {}).items()
         shapes = [
             _shape(group)
-            for reading, group in readings
-            if (reading.weighted, reading.parsed) == (subject.weighted, subject.parsed)
-            and not reading.as_text
+            for other, group in groups
+            if (other.weighted, other.parsed) == (subject.weighted, subject.parsed)
+            and not other.as_text
         ]
         if len(shapes) == 1:
             return shapes[0]
@@ -261,10 +261,10 @@ def _shape(group: Group) -> Shape:
     return group[Shape.section]
 
 
-def _variants(readings: Readings) -> list[Subject]:
-    """A table's column that is all null has a type, but that counts only if nothing else does."""
-    typed = sorted(s for s in readings if s.kind and s.is_as_read and not s.weighted)
-    return [s for s in typed if _shape(readings[s]).tally.count] or typed[:1]
+def _variants(groups: Groups) -> list[Subject]:
+    """The kinds that a feature has. That of an all-null column counts only if it is alone."""
+    typed = sorted(s for s in groups if s.kind and s.is_as_read and not s.weighted)
+    return [s for s in typed if _shape(groups[s]).tally.count] or typed[:1]
 
 
 def _variant(subject: Subject, group: Group) -> Variant:
@@ -272,8 +272,8 @@ def _variant(subject: Subject, group: Group) -> Variant:
     return Variant(subject.kind.name, subject.depth, int(_shape(group).tally.count), first)
 
 
-def _conflict(path: FeaturePath, readings: Readings) -> str:
-    variants = [_variant(subject, readings[subject]) for subject in _variants(readings)]
+def _conflict(path: FeaturePath, groups: Groups) -> str:
+    variants = [_variant(subject, groups[subject]) for subject in _variants(groups)]
     depths_differ = len({variant.depth for variant in variants}) > 1
     parts = []
     for variant in sorted(variants, key=lambda variant: variant.count):

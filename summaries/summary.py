@@ -16,7 +16,7 @@ from .feature import Custom, FeatureSummary
 
 @dataclass(eq=False, kw_only=True)
 class Summary:
-    """Of all the records of a data set, or of one slice of them."""
+    """What is known of all the records of a data set, or of one slice of them."""
 
     name: str = ""
     is_slice: bool = False

@@ -98,13 +98,13 @@ def text_of(group: Group, subject: Subject, form: Form, options: StatsOptions) -
 
 
 def _sampled(ranks: Norms | TextShapes | None) -> Distribution | None:
-    """None if the sample is empty, or the profile is of a release that drew none."""
+    """A sample's distribution, or None if it is empty or an older release drew none."""
     distribution = ranks and Distribution(*ranks.items(), exact=False)
     return distribution if distribution and len(distribution.values) else None
 
 
 def _least_listed(subject: Subject, options: StatsOptions) -> float:
-    """Validation needs every value, unless a threshold on counts keeps the rare ones private."""
+    """The least count of a listed value. All are listed, unless a threshold hides rare ones."""
     if not subject.weighted:
         return options.frequency_threshold
     return options.weighted_frequency_threshold if options.frequency_threshold > 1 else -math.inf

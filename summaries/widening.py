@@ -1,4 +1,4 @@
-"""A table's column is INT on a day when all its numbers are whole. They pass as FLOAT too."""
+"""Taking integers as floats, since a table's column is INT on a day when all are whole."""
 
 from ..accumulators.accumulator import EVERYTHING, Group, Subject
 from ..accumulators.features.first_seen import FirstSeen
@@ -7,7 +7,7 @@ from ..core.schema_index import SchemaIndex, kind_of
 
 
 def widened(groups: dict[Subject, Group], schema: SchemaIndex) -> dict[Subject, Group]:
-    """With the integers of tables as floats, where the feature has floats or is declared to."""
+    """The groups with tables' integers as floats, where a feature has or declares floats."""
     paths = {
         subject.path
         for subject, group in groups.items()

@@ -60,7 +60,7 @@ class Frequencies(frequencies.Frequencies, Statistic):
 
 
 class ExactCounts(ValueCounts, Statistic):
-    """Speaks where there are too many strings for Frequencies to be exact."""
+    """Exact counts, which are used where there are too many strings for Frequencies to be exact."""
 
     section = "exact_counts"
     stored = False

@@ -13,7 +13,7 @@ from ..findings import Drift, Measurement
 from .constraint import Breach, Constraint, Evidence, Unchecked, Verdict
 from .declared import SPECIFICATION, Declared, bound
 
-# Either source of histograms gives way to bins that both sides share.
+# The source of histograms has no effect, since drift is measured on bins that both sides share.
 FIELDS = """
     Feature.drift_comparator Feature.skew_comparator
     FeatureComparator.infinity_norm InfinityNorm.threshold

@@ -67,7 +67,7 @@ class Constraint:
     wording: ClassVar[str] = "The schema expects {expected}, but {seen}"
     # Whether a violation puts records at fault. One that only adds to a mean does not.
     blames_records: ClassVar[bool] = True
-    # Whether the records at fault are set apart. None is if only their share can fail.
+    # Whether the records at fault are set apart. They are not, if only their share can fail.
     quarantines: ClassVar[bool] = True
     # Whether it holds for each slice as it does for the whole. A count does not.
     holds_in_slices: ClassVar[bool] = True
@@ -91,7 +91,7 @@ class Constraint:
 
     @property
     def obstacle(self) -> str | None:
-        """What keeps the record check from running here. It may have run where the data was."""
+        """Why the record check cannot run here, though it may have when the data was read."""
         return None
 
     @property
@@ -108,11 +108,11 @@ class Constraint:
         raise NotImplementedError
 
     def summaries(self, data: Summary) -> Iterable[Summary]:
-        """What it is judged on, one by one."""
+        """The summaries that it is judged on: the data's, or one for each of a check's groups."""
         return (data,)
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        """Nothing, where the constraint holds."""
+        """The constraint's verdicts, of which there need be none if it holds."""
         raise NotImplementedError
 
     @property
@@ -150,7 +150,7 @@ class RecordConstraint(Constraint):
         raise NotImplementedError
 
     def is_broken_in(self, evidence: Evidence) -> bool | None:
-        """Going by the statistics. None if they do not tell."""
+        """Whether the statistics show it to be broken, or None if they do not tell."""
         raise NotImplementedError
 
     def repair(self, evidence: Evidence) -> Sequence[Edit]:
@@ -185,7 +185,10 @@ class ValueConstraint(Constraint):
     def repair(
         self, feature: FeatureSummary, offenders: list[Value], complete: bool
     ) -> Sequence[Edit]:
-        """Given some of the offending values, or all. By default the domain goes."""
+        """The edits that accept the offenders, of which there may be more unless `complete`.
+
+        By default the domain is removed.
+        """
         field = self.domain[-1]
         return [self.edit(field if isinstance(field, str) else "domain", None)]
 
@@ -223,7 +226,7 @@ class ValueConstraint(Constraint):
         offenders = self.known_offenders(feature)
         if offenders or violations or (is_described and self.is_implied_by(feature)):
             edits = self.repair(feature, offenders, is_decided)
-            if violations and not feature.known.complete:  # A sketch keeps others on each run.
+            if violations and not feature.known.complete:  # A sketch's values vary from run to run.
                 offenders = [
                     value for value in offenders if value in (feature.numbers.extremes or ())
                 ]

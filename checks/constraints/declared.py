@@ -45,7 +45,7 @@ class Context:
         feature = self.index.features.get(path)
         return is_wanted(path, self.only, (feature and kind_of(feature)) or Kind.STRUCT)
 
-    def spare_domains(self, field: str) -> Iterator[tuple[Any, Address]]:
+    def unused_domains(self, field: str) -> Iterator[tuple[Any, Address]]:
         """The shared domains in a field of the schema that no feature refers to."""
         used = {feature.domain for feature in self.index.features.values()}
         for domain in getattr(self.index.schema, field):
@@ -54,7 +54,7 @@ class Context:
                 yield domain, ((field, domain.name),)
 
     def dangling(self, path: FeaturePath) -> str:
-        """The problem of naming a feature that the schema lacks."""
+        """The message for a reference to a feature that the schema lacks."""
         hint = did_you_mean(str(path), map(str, self.index.features))
         return f"no feature is named {str(path)!r}{hint}"
 
@@ -98,7 +98,7 @@ class Declared:
         return self.path, kind, self.domain_address
 
     def kinds(self, *fitting: Kind) -> list[Kind]:
-        """The feature's kind if it is one of these; all of them if the data is to decide."""
+        """Those of these kinds that the feature may have: its own, or any if it declares none."""
         return [kind for kind in fitting if self.kind in (kind, Kind.NONE)]
 
     def flaw(self, anomaly: str, problem: str, *, remove: str) -> Flaw:
@@ -118,5 +118,5 @@ def domain_name(address: Address) -> str:
 
 
 def bound(message: Any, field: str) -> Any:
-    """Unset is not zero."""
+    """A field's value, or None if it is unset. Protobuf would give zero."""
     return getattr(message, field) if message.HasField(field) else None

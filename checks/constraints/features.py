@@ -143,7 +143,7 @@ class Typed(Constraint):
 
 
 class OneType(Constraint):
-    """A type of TYPE_UNKNOWN is left to the data, which must then be of one mind."""
+    """TYPE_UNKNOWN lets the data decide the type, but all its values must have the same."""
 
     anomaly, expected, holds_in_slices = "UNEXPECTED_DATA_TYPE", "values of one type", False
 
@@ -156,7 +156,7 @@ class OneType(Constraint):
 
 
 class Untyped(Flaw):
-    """Unlike TYPE_UNKNOWN, an unset type is an oversight. The data, if any, tells the repair."""
+    """Unlike TYPE_UNKNOWN, an unset type is an oversight. The repair sets the data's type."""
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         kind = evidence.feature and evidence.feature.kind

@@ -45,7 +45,7 @@ class Limit:
         return Measurement(metric, measure, **{self.choose("min", "max"): self.value})
 
     def moved_to(self, measure: float | None) -> Edit:
-        """The change that lets a measure pass. For one that is not known, the limit goes."""
+        """The edit that lets a measure pass. If that is not known, the limit is removed."""
         if measure is None or not math.isfinite(measure):
             return Edit(self.address, None)
         if isinstance(self.value, int):

@@ -70,7 +70,7 @@ def lists_with_gaps(column: Column, depth: int) -> Indices:
 
 
 def records_missing(data: Summary, path: FeaturePath) -> int | None:
-    """Statistics count structs, which tell the records only where each record has one."""
+    """How many records lack the feature. None inside structs, since statistics count those."""
     if not is_of_record(path):
         return None
     return max(data.records - data.present(path), 0)
@@ -157,7 +157,7 @@ class OftenEnough(Share):
 
     @property
     def checks_records(self) -> bool:
-        """Where many records may lack the feature, an example of one tells nothing."""
+        """Records are named only if few may lack the feature. Otherwise it tells nothing."""
         return self.least >= _NEARLY_ALL
 
     def check(self, block: Block) -> BlockViolations | None:
@@ -172,7 +172,7 @@ class OftenEnough(Share):
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         data, share = evidence.data, evidence.data.share_present(self.path)
-        # Absent from all the data is Somewhere's finding. Absent from one slice is ours.
+        # A feature that all the data lacks is left to Somewhere, which does not look at slices.
         is_counted = evidence.feature and (evidence.feature.present or data.is_slice)
         if is_counted and data.parents(self.path) and share < self.least:
             records = records_missing(data, self.path)

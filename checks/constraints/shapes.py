@@ -77,7 +77,7 @@ def _ragged(column: Column) -> Iterator[Indices]:
         yield after[before == after]
 
 
-def _as_seen(constraint: Constraint, feature: FeatureSummary) -> list[Edit]:
+def _fitted_to(constraint: Constraint, feature: FeatureSummary) -> list[Edit]:
     if len(feature.variants) > 1:
         return [constraint.edit(field, None) for field in ("shape", "value_count", "value_counts")]
     return [constraint.edit(*value_counts_of(feature))]
@@ -118,7 +118,7 @@ class Shaped(Constraint):
         ):
             shown = " × ".join(f"{a}" if a == b else f"{a} to {b}" for a, b in lengths)
             steps = ", with missing steps" if has_gaps else ""
-            yield Breach(f"the number of values is {shown}{steps}", _as_seen(self, feature))
+            yield Breach(f"the number of values is {shown}{steps}", _fitted_to(self, feature))
         elif varying:  # Two steps of three values fit as well as three of two.
             yield self.not_run()
 
@@ -138,7 +138,7 @@ class NeverMissing(Constraint):
         if data.present(self.path) < data.parents(self.path):
             yield Breach(
                 "the feature is missing",
-                _as_seen(self, feature)
+                _fitted_to(self, feature)
                 if feature and feature.present
                 else [self.edit("shape", None)],
                 records=records_missing(data, self.path),
@@ -166,7 +166,7 @@ class Nested(Constraint):
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
         feature = evidence.feature
         if feature and (depths := {v.depth for v in feature.variants if v.count} - {self.depth}):
-            yield Breach(f"there are lists nested {max(depths)} deep", _as_seen(self, feature))
+            yield Breach(f"there are lists nested {max(depths)} deep", _fitted_to(self, feature))
 
 
 @dataclass(frozen=True)

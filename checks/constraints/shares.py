@@ -24,7 +24,7 @@ _LEEWAY = 0.1
 def with_margin(share: float, draws: float) -> float:
     """The least share that another sample of this size will have, or 0.
 
-    Having seen no exception shows only that they are rare, so even all gets a margin.
+    Even a share of 1 gets a margin, since a sample shows only that exceptions are rare.
     """
     chance = _DEVIATIONS * math.sqrt(2 * share * (1 - share) / draws) + _DEVIATIONS**2 / draws
     return max(share - chance - _LEEWAY * min(share, 1 - share), 0)

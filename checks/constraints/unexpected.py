@@ -21,7 +21,7 @@ def for_unexpected(context: Context, path: FeaturePath) -> Constraint | None:
     """The constraint that a feature in the data breaks merely by being there, if any."""
     index, parent = context.index, path.parent()
     if parent and not (parent in index.features and context.is_active(parent)):
-        return None  # Its parent answers for it.
+        return None  # Its parent is reported, or is switched off.
     if path not in index.features:
         return Unlisted(path, context)
     if index.is_excluded(path, context.environment) and not index.is_off(path):
@@ -93,7 +93,7 @@ class Excluded(_Unexpected):
         edits = [self.edit("not_in_environment", None)]
         if others := [other for other in feature.not_in_environment if other != name]:
             edits.append(self.edit("not_in_environment", others))
-        if name not in self.context.index.schema.default_environment:  # It must stay known.
+        if name not in self.context.index.schema.default_environment:  # Keep it a known name.
             edits.append(self.edit("in_environment", [name]))
         yield self._breach(evidence, edits)
 

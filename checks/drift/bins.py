@@ -1,4 +1,4 @@
-"""Bins that two samples share. Whatever the statistics leave open is settled for agreement."""
+"""Bins that two samples share. Where the statistics are vague, the two are taken to agree."""
 
 import math
 from collections.abc import Callable
@@ -12,9 +12,9 @@ from .samples import Curve, Listing, Sample
 
 RANGES = 20
 _FEWEST_IN_RANGE, _LEAST_MASS = 10, 0.01
-# Up to this size a sample shapes the ranges by its size, so that a few values cannot fit them to
-# themselves. Beyond it both have an equal say.
-_FULL_SAY = 500
+# Each sample shapes the ranges in proportion to its size, up to this size. So a small one cannot
+# fit the ranges to its own few values, and two large ones count equally.
+_FULL_WEIGHT_SIZE = 500
 _LUCK = 5  # In standard errors.
 
 
@@ -55,7 +55,7 @@ def _by_value(sides: tuple[Sample, Sample], listings: tuple[Listing, Listing]) -
     totals, draws, one_record = sizes.T[..., None]
     errors, unlisted = np.array([(side.error, side.unlisted) for side in listings]).T[..., None]
     least, most = listed / totals, np.where(listed, listed + errors, unlisted) / totals
-    # Near the end of a list it is luck that gets a value on, so those go with the unlisted ones.
+    # A value near the end of a list is on it by luck, so it is counted with the unlisted ones.
     end = (unlisted / totals).max()
     luck = _LUCK * (np.sqrt(end / draws) + 1 / draws) + one_record
     kept = np.flatnonzero((least > end + luck).any(0))
@@ -68,7 +68,7 @@ def _by_value(sides: tuple[Sample, Sample], listings: tuple[Listing, Listing]) -
 
 
 def _by_range(sides: tuple[Sample, Sample], curves: tuple[Curve, Curve]) -> Bins:
-    knots = _alike(curves[0].knots, curves[1].knots)
+    knots = _at_one_precision(curves[0].knots, curves[1].knots)
     grid = np.unique(np.concatenate(knots))
     coarse = next((i for i, curve in enumerate(curves) if curve.cuts is not None), None)
     if coarse is not None:
@@ -105,14 +105,14 @@ def _by_range(sides: tuple[Sample, Sample], curves: tuple[Curve, Curve]) -> Bins
 
 
 def _span(low: float, high: float) -> str:
-    """With digits enough to show the width."""
+    """A range as text, with enough digits to show its width."""
     if isinstance(low, float) and math.isfinite(high - low):
         digits = max(2 - math.floor(math.log10(high - low)), 0)
         low, high = round(low, digits), round(high, digits)
     return f"{show(low)} to {show(high)}"
 
 
-def _alike(*knots: np.ndarray) -> tuple[np.ndarray, ...]:
+def _at_one_precision(*knots: np.ndarray) -> tuple[np.ndarray, ...]:
     """Both sides' numbers at one precision: 0.1 in a tf.Example is 0.1 in a table of doubles."""
     if all(side.dtype.kind == "i" for side in knots):
         return knots
@@ -128,14 +128,14 @@ def _alike(*knots: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 def _to_ten_decimals(numbers: np.ndarray) -> np.ndarray:
-    """As pandas writes them in JSON. A double has no more than that from about 100,000 on."""
+    """Round as pandas does in JSON. From about 100,000 on, a double has no more decimals."""
     return np.where(np.abs(numbers) < 1e5, numbers.clip(-1e5, 1e5).round(10), numbers)
 
 
 def _range_starts(masses: np.ndarray, sides: tuple[Sample, Sample]) -> np.ndarray:
     """A value with a range's worth of mass stands alone. The other ranges share the rest evenly."""
     draws = [side.draws for side in sides]
-    pooled = np.minimum(draws, _FULL_SAY) @ masses
+    pooled = np.minimum(draws, _FULL_WEIGHT_SIZE) @ masses
     pooled /= pooled.sum()
     least_mass = max(_FEWEST_IN_RANGE / sum(draws), _LEAST_MASS)
     alone = pooled >= max(1 / RANGES, least_mass)

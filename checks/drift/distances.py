@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
 
     @property
     def lumps(self) -> np.ndarray:
-        """In how many pieces a bin is dealt. What may all be from one record is dealt whole."""
+        """How many pieces each bin is dealt in. A bin that one record may have filled is one."""
         before, now = self.bins.shares
         records = before / self.baseline.one_record + now / self.current.one_record
         is_whole = (before * now == 0) & (records < 1 + _ROUNDING)
@@ -72,7 +72,11 @@ def _divergence_by_chance(comparison: Comparison, level: float) -> float:
 def divergence_quantile(
     pooled: np.ndarray, lumps: np.ndarray, draws: tuple[float, float], level: float
 ) -> float:
-    """That of a gamma distribution with the score's first three cumulants (Wilson, Hilferty)."""
+    """The divergence that chance exceeds with the probability `level`.
+
+    It is a quantile of the gamma distribution that has the score's first three cumulants (Wilson
+    and Hilferty).
+    """
     small, large = sorted(draws)
     share, unit = small / (small + large), (1 / small + 1 / large) / (8 * math.log(2))
     is_ample = lumps * share >= _AMPLE
@@ -115,7 +119,7 @@ def divergence_quantile(
 
 
 def _largest(gaps: np.ndarray, bins: Bins) -> float:
-    """A range is small by design, so there it is the gap of any run of neighbours."""
+    """The largest gap of one bin or, since ranges are all small, of any run of ranges."""
     return float(np.ptp(np.append(0, gaps.cumsum())) if bins.are_ranges else abs(gaps).max())
 
 

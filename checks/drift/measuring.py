@@ -1,4 +1,4 @@
-"""A feature in two data sets, measured."""
+"""Measuring a feature's drift between two data sets."""
 
 from collections.abc import Container
 from contextlib import suppress
@@ -26,7 +26,7 @@ _ROUNDING = 1e-9
 
 
 def significance_level(data: Summary) -> float:
-    """How often chance may exceed what one measurement allows it."""
+    """The probability of a false alarm that each measurement is allowed."""
     return _FALSE_ALARMS / len(data.features) / (_SLICES if data.is_slice else 1)
 
 
@@ -35,7 +35,7 @@ def has_values(data: Summary, path: FeaturePath) -> bool:
 
 
 class Contrast:
-    """Raises IncomparableError if there is nothing to measure."""
+    """One feature in two data sets. Raises IncomparableError if there is nothing to measure."""
 
     def __init__(self, path: FeaturePath, current: Summary, baseline: Summary) -> None:
         if not (has_values(current, path) and has_values(baseline, path)):
@@ -59,13 +59,13 @@ class Contrast:
 
     @property
     def moved_values(self) -> list[Value]:
-        """In the data's own unit, which is the one that its findings are shown in."""
+        """The values whose shares moved most. There are none if their unit was converted."""
         return [
             name for name, _, _ in self._moved if self._is_own_unit and not isinstance(name, str)
         ]
 
     def difference(self, drift: Drift) -> str:
-        """In sentences, and in the data's own units."""
+        """How the data differs from the baseline, in sentences and in the data's own units."""
         return difference_of(self._comparison, drift, self._logical_type)
 
     def measure(

@@ -1,4 +1,4 @@
-"""What statistics tell of a feature's distribution. Where they are vague, it is as bounds."""
+"""What statistics tell of a feature's distribution. Where they are vague, they give bounds."""
 
 import math
 from functools import cached_property, lru_cache
@@ -75,7 +75,7 @@ class Sample:
 
     @cached_property
     def listing(self) -> Listing | None:
-        """None for numbers that are too many to be listed, and for what is not counted."""
+        """The weight of each value, or None if the statistics do not list the values."""
         feature = self.feature
         if self.points and self.points.exact:
             values, weights = self.points.values.tolist(), self.points.weights.tolist()
@@ -117,7 +117,7 @@ class Sample:
 
     @cached_property
     def curve(self) -> Curve | None:
-        """None where the statistics have no distribution of numbers."""
+        """Bounds on the ranks, or None if the statistics have no distribution of numbers."""
         feature, finite = self.feature, self.total - sum(self.specials.values())
         if self.points:
             knots, weights, is_exact = self.points
@@ -136,7 +136,7 @@ class Sample:
         return self._deciles(numbers, finite) if numbers.equal_mass else None
 
     def quantiles(self, shares: ArrayLike) -> list[Any]:
-        """Of the finite numbers, of which there must be some."""
+        """The quantiles of the finite numbers, of which there must be some."""
         assert self.curve is not None
         knots, least, most, _ = self.curve
         ranks = (least[1::2] + most[1::2]) / 2

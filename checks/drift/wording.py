@@ -22,7 +22,7 @@ _Change = tuple[str, str, str]
 
 
 def difference_of(comparison: Comparison, drift: Drift, logical_type: LogicalType | None) -> str:
-    """Such as "The median is 2,760, and was 2.71 in the previous data."."""
+    """Sentences such as: The median is 2,760, and was 2.71 in the previous data."""
     sides = comparison.current, comparison.baseline
     is_quantity = comparison.bins.are_ranges and all(map(_has_finite_numbers, sides))
     changes = list(_changes_of_quantity(*sides, logical_type)) if is_quantity else []
@@ -50,7 +50,7 @@ def share_of(move: Move) -> str:
 
 
 def _is_range(move: Move) -> bool:
-    """Text is in quotes."""
+    """A label of text is in quotes, so a " to " within it makes no range."""
     return " to " in move.label and not move.label.endswith(("'", '"'))
 
 

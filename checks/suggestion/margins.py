@@ -59,7 +59,7 @@ def drift_threshold(sample: Sample) -> float | None:
 
 
 def value_range(sample: Sample, is_named_as_amount: bool) -> tuple[float | None, float | None]:
-    """No limit is safe at the end of a long tail, unless it is zero."""
+    """Limits with a margin. The end of a long tail gets none, unless that limit is zero."""
     assert sample.feature.numbers.extremes is not None
     least, most = sample.feature.numbers.extremes
     if least < most and is_closed(sample):

@@ -29,7 +29,7 @@ _CALENDAR = {
     "day": [(0, 31), _YEAR_MONTH_DAYS],
     **{word: [_YEAR_MONTH_DAYS] for word in ("date", "dt", "ds")},
 }
-# These make a period of it, in which something was counted: visits_per_day, sales_this_week.
+# After these words it names a period in which something was counted, as in visits_per_day.
 _PERIOD_WORDS = {"per", "this", "last", "next", "previous", "prev", "past", "first", "each", "to"}
 _NAMES = "|".join(name[:3] for name in [*calendar.month_name[1:], *calendar.day_name])
 _PERIOD = re.compile(rf"(?i)({_NAMES})[a-z]*|Q[1-4]|\d\d|\d{{4}}[-/ ]?[QW]?\d{{1,4}}".encode())

@@ -31,7 +31,7 @@ _LARGEST = {Kind.INT: 2**62, Kind.FLOAT: 1e38}  # What a domain's limits can hol
 
 
 def suggest_schema(data: Summary) -> schema_pb2.Schema:
-    """Validation runs on each slice, so each must pass too."""
+    """A schema with margins, loosened until each slice passes it too."""
     schema = _for_the_whole(data)
     return Updater().update(schema, data).schema if data.slices else schema
 
@@ -136,7 +136,7 @@ def _describe_numbers(feature: schema_pb2.Feature, sample: Sample) -> None:
 
 
 def _join_sequences(schema: schema_pb2.Schema, data: Summary) -> None:
-    """Equal totals, or histograms, of steps do not prove lists aligned. One fixed length does."""
+    """Put feature lists of one fixed length in a joint group. Only that proves them aligned."""
     by_steps = defaultdict(list)
     for path, feature in walk(schema.feature):
         steps = data.features[path].levels[0]

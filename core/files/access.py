@@ -91,7 +91,7 @@ def read(path: PathName) -> bytes:
 
 
 def writing_to(path: str) -> AbstractContextManager[None]:
-    """A full disk, and the like, as an error that names the file."""
+    """Turn a full disk, and the like, into an error that names the file."""
     return naming(path, "written", BeamgaugeError)
 
 

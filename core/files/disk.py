@@ -53,7 +53,7 @@ class Disk(Store):
                 os.remove(draft)
 
     def copy(self, source: str, target: str) -> None:
-        """By a hard link, which takes no time and no room, where the filesystem has them."""
+        """Make a hard link, which takes no time and no room, if the filesystem has them."""
         draft = _beside(source)
         try:
             os.link(source, draft)
@@ -117,7 +117,7 @@ def lock_file(path: str) -> Iterator[None]:
 
 
 def is_locked(path: str) -> bool | None:
-    """None if there is no such file on the disk."""
+    """Whether a process holds the file's lock, or None if there is no such file on the disk."""
     try:
         with open(path, "rb") as stream:
             fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)

@@ -8,11 +8,11 @@ from .paths import File
 
 
 class Store(ABC):
-    """It raises its own errors, but FileNotFoundError from `open`."""
+    """A store raises its own errors, except that `open` must raise FileNotFoundError."""
 
     @abstractmethod
     def size(self, path: str) -> int | None:
-        """None if no file is there. A folder is not a file."""
+        """The file's size, or None if no file is there. A folder is not a file."""
 
     @abstractmethod
     def below(self, folder: str) -> Iterable[File]:

@@ -31,7 +31,7 @@ class AuditOptions:
         float_tolerance: float,
         sample_seed: int,
     ) -> Self:
-        """From Python's arguments, in which one name will do for a list."""
+        """The options from Python's arguments, in which one name will do for a list."""
         ids, ignored = (
             [each] if isinstance(each, str) else list(each or ()) for each in (id, ignore)
         )

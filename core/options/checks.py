@@ -193,7 +193,7 @@ def parse_checks(written: Iterable[Any] | None) -> list[tuple[str, Check]]:
 
 
 def reference_files(written: Iterable[Any] | None) -> list[str]:
-    """Those that the checks with `in` name."""
+    """The files that the checks with `in` name."""
     references = (check.reference for _, check in parse_checks(written) if type(check) is InCheck)
     return [reference for reference in references if isinstance(reference, str)]
 

@@ -65,7 +65,7 @@ def as_flags(options: Any) -> list[str]:
 
 
 def choices(type_: Any) -> list[str]:
-    """Those of a Literal, which may be optional."""
+    """The values that a Literal allows. The Literal may be optional."""
     literals = [member for member in (type_, *get_args(type_)) if get_origin(member) is Literal]
     return [choice for literal in literals for choice in get_args(literal)]
 

@@ -189,7 +189,7 @@ def _sketch_choices(options: StatsOptions) -> tuple[bool | None, bool | None]:
 
 
 def _plain(value: Any) -> Any:
-    """For what options take and JSON does not: paths, NumPy's numbers, and any collection."""
+    """Convert what options take and JSON does not: paths, times, NumPy's numbers, collections."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, date | timedelta):

@@ -1,4 +1,4 @@
-"""Features as the page's script takes them. What is hidden is left out here, not there."""
+"""Features as the page's script takes them. Hidden values never reach the page."""
 
 from typing import TypeAlias
 
@@ -92,7 +92,7 @@ class FeatureView:
         self._domain = set(domain.value) if domain_field == "string_domain" else None
 
     def _curve(self, feature: FeatureSummary) -> Curve | None:
-        """In the lead's unit: the other side may hold its times in another."""
+        """The feature's curve in the lead's unit, since a baseline may hold times in another."""
         curve, lead, own = curve_of(feature.numeric), self._logical_type, feature.type_of_numbers
         if curve and lead and own and lead.is_temporal and own.is_temporal:
             factor = UNITS_PER_DAY[lead.unit] / UNITS_PER_DAY[own.unit]
@@ -222,7 +222,7 @@ def _numbers(feature: FeatureSummary, logical_type: LogicalType | None) -> Figur
 
 
 def _custom(feature: FeatureSummary) -> Figures:
-    """Those of users' own generators."""
+    """The figures that users' own generators gave."""
     figures = [
         (top_values.label(name), top_values.label(value) if isinstance(value, str) else value)
         for name, value in feature.custom.items()

@@ -75,7 +75,7 @@ class Bins(NamedTuple):
 
 
 def curve_of(feature: FeatureSummary) -> Curve | None:
-    """Of the finite numbers, if there are any."""
+    """The curve of the finite numbers, if there are any."""
     if feature.form != "numbers":
         return None
     numbers = feature.by_weight.numbers
@@ -157,7 +157,7 @@ def choose_bins(curves: Sequence[Curve], is_integral: bool) -> Bins:
 
 
 def _least_positive(curve: Curve) -> float:
-    """But for the lowest hundredth of the positive values, which may span many decades."""
+    """The first percentile of the positive values. Those below it may span many decades."""
     first = curve.values.searchsorted(0, "right")
     if first == len(curve.values):
         return math.inf

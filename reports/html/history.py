@@ -48,7 +48,9 @@ class HistoryPage:
         for trend in self.trends.trends:
             by_path[trend.path].append(trend)
         numbered = enumerate(self.partitions)
-        notable = [(n, each) for n, each in numbered if each.look not in ("good", "missing")]
+        notable = [
+            (n, each) for n, each in numbered if each.shown_status not in ("good", "missing")
+        ]
         return render(
             "history.html",
             HISTORY,
@@ -69,7 +71,7 @@ class HistoryPage:
     def _partition(self, partition: ListedPartition) -> dict[str, Any]:
         entry = {
             "at": partition.at,
-            "look": partition.look,
+            "look": partition.shown_status,
             "records": partition.records,
             "hadLimits": partition.had_limits,
             "findings": [(f.severity, printable(sentence_of(f))) for f in partition.findings],
@@ -77,8 +79,8 @@ class HistoryPage:
         if partition.folder:
             within = partition.folder.removeprefix(self.folder.rstrip("/")).lstrip("/")
             entry["report"] = quote(f"{within}/report.html")
-        if partition.look in _DECISIONS:
-            entry["advice"], flag = _DECISIONS[partition.look]
+        if partition.shown_status in _DECISIONS:
+            entry["advice"], flag = _DECISIONS[partition.shown_status]
             words = "beamgauge", "history", self.folder, flag, partition.at
             entry["command"] = printable(shlex.join(words))
         return entry

@@ -44,8 +44,8 @@ class Report:
     read_flags: Sequence[str] = ()  # For the commands that show records.
     facts: Mapping[str, str] = field(default_factory=dict)  # More about the run, by label.
     trends: Trends = field(default_factory=Trends)
-    accepting: Sequence[str] = ()  # The words of the command by which a history accepts the data.
-    updating: Sequence[str] = ()  # Those of the one that makes the schema accept it.
+    accept_command: Sequence[str] = ()  # Its words, if a history has refused the data.
+    update_command: Sequence[str] = ()  # Its words, if a change to the schema would help.
 
     def html(self) -> str:
         result = ValidationResult(records=self.data.records) if self.result is None else self.result
@@ -70,8 +70,8 @@ class Report:
             tally=Counter(finding.severity for finding in result.findings),
             checks=check_rows(result),
             skipped=skipped_checks(result.not_run),
-            update_command=self.updating and shlex.join(["beamgauge", *self.updating]),
-            accept_command=self.accepting and shlex.join(["beamgauge", *self.accepting]),
+            update_command=self.update_command and shlex.join(["beamgauge", *self.update_command]),
+            accept_command=self.accept_command and shlex.join(["beamgauge", *self.accept_command]),
             trends=trends,
             feature_numbers=feature_numbers,
             slice_numbers=slice_numbers,
@@ -109,7 +109,7 @@ class Report:
         return number + 1 if self.against else number
 
     def _unchecked_drift(self, result: ValidationResult, number: int) -> list[Drift]:
-        """From one baseline, of the features that no check has measured against it."""
+        """The drift from one baseline of the features that no check has measured against it."""
         baseline = self._compared[number]
         is_own = baseline is not self.against
         if result.audit and is_own:  # It has chosen which features are worth comparing.
@@ -123,7 +123,7 @@ class Report:
         return hidden(structs.replace(result, drift=drifts), self.privacy, self.data).drift
 
     def _views(self, result: ValidationResult) -> list[FeatureView]:
-        """Of the features that the data has, and those that it lacks but might be thought to."""
+        """A view of each feature of the data or a baseline, and of each with a finding."""
         wholes = [self.data, *(baseline.summary for baseline in self._compared)]
         schema = SchemaIndex(self.schema)
         paths = {path for whole in wholes for path in whole.features}

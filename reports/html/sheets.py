@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
 
     @property
     def height(self) -> int:
-        """In pixels, roughly: a frame cannot tell the notebook how much room it needs."""
+        """Its rough height in pixels, since a frame cannot tell the notebook what it needs."""
         lines = [[1 + max(map(len, row)) // 80 for row in table.rows] for table in self.tables]
         return 80 + sum(60 + 15 * len(rows) + 21 * sum(rows) for rows in lines if rows)
 

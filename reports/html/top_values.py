@@ -27,7 +27,7 @@ def _most_frequent(feature: FeatureSummary, most: int) -> dict[str, float]:
 
 
 def _all_listed(feature: FeatureSummary) -> tuple[dict[str, float], bool]:
-    """And whether there are no others."""
+    """The count of each value that is listed, and whether there are no other values."""
     if feature.form == "strings":
         counts = {as_text(value): count for value, count in feature.by_weight.text.counts.items()}
         return counts, feature.counts_are_exact and feature.text.distinct <= len(counts)
@@ -54,7 +54,7 @@ def choose_values(
 
 
 def shares_of(feature: FeatureSummary, values: list[str]) -> list[float | None]:
-    """None for a value that the statistics neither list nor rule out."""
+    """Each value's share, or None if the statistics neither list it nor rule it out."""
     counts, is_complete = _most_frequent(feature, _room(feature)), False
     if not counts.keys() >= set(values):  # Decoding all that are listed is slow.
         listed, is_complete = _all_listed(feature)
@@ -73,7 +73,7 @@ def labels_of(values: Sequence[str], width: int = _LONGEST_LABEL) -> list[str]:
 
 
 def short_labels_of(values: Sequence[str]) -> list[str] | None:
-    """For a chart, unless the values fit as they are."""
+    """Shorter labels for a chart, or None if the values fit as they are."""
     if max(map(len, values), default=0) <= _LONGEST_IN_CHART:
         return None
     return labels_of(values, _LONGEST_IN_CHART)
@@ -84,7 +84,7 @@ def label(value: str) -> str:
 
 
 def _shortened(value: str, values: Sequence[str], width: int) -> str:
-    """Its start, and each later place at which it parts from one of the other values."""
+    """The value's start, and each later place at which it differs from another value."""
     others = [other for other in values if other != value]
     if not any(other.startswith(value[:width]) for other in others):
         return f"{value[:width]}…"

@@ -21,7 +21,7 @@ def tally_line(partitions: Sequence[ListedPartition]) -> Line:
 
 
 def partition_lines(partitions: Sequence[ListedPartition], period: str) -> Iterator[Line]:
-    """Those that are missing one after another share a line."""
+    """A line for each partition. Missing ones that follow each other share a line."""
     width = max((len(f"{each.records or 0:,}") for each in partitions), default=0)
     for is_missing, group in groupby(partitions, lambda each: each.status == "missing"):
         if is_missing:

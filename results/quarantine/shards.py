@@ -52,7 +52,7 @@ class ShardWriter:
         self._open = None
 
     def _widened(self, rows: pa.RecordBatch) -> pa.RecordBatch:
-        """With the open shard's columns too, so that the columns soon stop changing."""
+        """The rows with the open shard's columns too, so that the columns soon stop changing."""
         if self._open and self._open.schema is not None and self._open.records:
             with suppress(Inexact):
                 return conformed(rows, common_schema([self._open.schema, rows.schema]))
@@ -70,7 +70,7 @@ def with_common_columns(shards: Iterable[Shard]) -> list[Shard]:
 def _unified(shards: list[Shard]) -> list[Shard]:
     if not shards[0].schema:
         return shards
-    # A shard with no rows has no say, but a folder needs one to be read as a table.
+    # Shards with no rows are dropped, but a folder needs one shard to be read as a table.
     shards = [shard for shard in shards if shard.records] or shards[:1]
     schemas = {shard.schema: pa.ipc.read_schema(pa.py_buffer(shard.schema)) for shard in shards}
     as_text: set[str] = set()

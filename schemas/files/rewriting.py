@@ -102,7 +102,10 @@ class _Rewriter:
         return Splice(start, end + len(self._blanks(end)), comments)
 
     def _insert(self, parent: Value, field: Any, lines: list[str]) -> Splice:
-        """After its like, or what it replaces, or else last; on lines of its own if that is."""
+        """Insert after the last entry of this field or of its oneof, or else after all entries.
+
+        The new text gets lines of its own if that entry ends its line.
+        """
         kin = field.containing_oneof.fields if field.containing_oneof else [field]
         names = {other.name for other in kin}
         if entries := [entry for entry in parent.entries if entry.name in names] or parent.entries:

@@ -40,7 +40,7 @@ def load_schema(path: PathName) -> schema_pb2.Schema:
 
 
 def schema_from(given: schema_pb2.Schema | PathName | None) -> schema_pb2.Schema | None:
-    """For an argument that takes a schema or the path of one."""
+    """The schema of an argument that takes either one or the path of one."""
     return load_schema(given) if isinstance(given, str | os.PathLike) else given
 
 
@@ -69,7 +69,7 @@ class StoredSchema:
 
     @property
     def ambiguities(self) -> list[str]:
-        """What may not mean what it says."""
+        """Warnings about fields that may not mean what they say."""
         return json_form.ambiguities(self.schema) if self._is_json else []
 
     def text_of(self, schema: schema_pb2.Schema) -> str:

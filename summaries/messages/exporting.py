@@ -44,7 +44,7 @@ def _write_dataset(
             entries[path] = dataset.features.add()
             _write_feature(entries[path], feature, options)
     if entries:
-        _write_facts(entries, summary)
+        _write_checks_and_rate(entries, summary)
     for path, alignment in summary.alignments.items():
         write_alignment(dataset.features.add(path=path.to_proto()), alignment)
     if summary.message:
@@ -63,8 +63,13 @@ def _without_name(entry: FeatureNameStatistics) -> FeatureNameStatistics:
     return nameless
 
 
-def _write_facts(entries: dict[FeaturePath, FeatureNameStatistics], summary: Summary) -> None:
-    """An entry made only to hold them would abort TFDV, so strays go with the first feature."""
+def _write_checks_and_rate(
+    entries: dict[FeaturePath, FeatureNameStatistics], summary: Summary
+) -> None:
+    """Write the violations and the sample rate.
+
+    What belongs to no feature goes with the first one, since an entry of its own would abort TFDV.
+    """
     first = next(iter(entries))
     by_host: dict[FeaturePath, dict[str, Violations]] = defaultdict(dict)
     for path, violations in summary.checked.items():
@@ -196,7 +201,7 @@ def _write_text(
 def _write_top_values(
     stats: Any, counts: dict[bytes, float], least: float, options: StatsOptions
 ) -> int:
-    """Gives the number of values that the rank histogram lists."""
+    """Write the most frequent values, and return how many the rank histogram lists."""
     listed = [(value, count) for value, count in counts.items() if count >= least]
     for value, count in listed[: options.num_top_values]:
         stats.top_values.add(value=as_text(value), frequency=count)

@@ -40,7 +40,7 @@ def from_statistics(statistics: DatasetFeatureStatisticsList) -> Summary:
 def datasets_of(
     statistics: DatasetFeatureStatisticsList,
 ) -> tuple[DatasetFeatureStatistics, dict[str, DatasetFeatureStatistics]]:
-    """That of all the records, and those of the slices by name."""
+    """The data set of all the records, and those of the slices by name."""
     datasets = require(statistics, DatasetFeatureStatisticsList).datasets
     if len(datasets) == 1:
         return datasets[0], {}

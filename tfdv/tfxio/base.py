@@ -67,7 +67,7 @@ class TFXIO(ABC):
             files.find(self._patterns)
 
     def BeamSource(self, batch_size: int | None = None) -> beam.PTransform:
-        """To RecordBatches with a list in every cell."""
+        """A transform that gives RecordBatches with a list in every cell."""
         return _Step("BeamSource", lambda start: self._batches(self._records(start), batch_size))
 
     def RawRecordBeamSource(self) -> beam.PTransform:

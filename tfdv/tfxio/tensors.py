@@ -27,6 +27,6 @@ class TensorAdapter:
     def ToBatchTensors(
         self, record_batch: pa.RecordBatch, produce_eager_tensors: bool | None = None
     ) -> dict[str, Any]:
-        """As NumPy arrays, unless eager tensors are asked for, which needs TensorFlow."""
+        """The tensors as NumPy arrays, or as eager tensors, which need TensorFlow."""
         tensors = self._adapter.to_tensors(record_batch)
         return to_tensorflow(tensors) if produce_eager_tensors else tensors

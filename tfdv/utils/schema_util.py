@@ -121,13 +121,13 @@ def get_categorical_numeric_feature_types(schema: schema_pb2.Schema) -> dict[Fea
 
 
 def get_bytes_features(schema: schema_pb2.Schema) -> list[FeaturePath]:
-    """Those whose values are described by their sizes, and are not listed."""
+    """The features whose values are described by their sizes, and are not listed."""
     index = SchemaIndex(schema)
     return list(filter(index.is_media, index.features))
 
 
 def get_multivalent_features(schema: schema_pb2.Schema) -> set[FeaturePath]:
-    """Those that the schema does not hold to one value."""
+    """The features that the schema does not hold to one value."""
 
     def is_single(feature: schema_pb2.Feature) -> bool:
         if feature.HasField("shape"):

@@ -55,7 +55,7 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 
 @dataclass(frozen=True)
 class OfLogicalType(Constraint):
-    """Booleans or times: as Arrow's types, as text, or as numbers if the schema's type is INT."""
+    """A demand for booleans or times, be they of Arrow's types, text or, for INT, numbers."""
 
     kind: Kind
     logical_type: LogicalType
@@ -172,7 +172,7 @@ class CodeLength(ValueConstraint):
         return bool(feature.value_count) and feature.text.mean_length != self.length
 
     def is_decided_by(self, feature: FeatureSummary) -> bool:
-        """Lengths that differ have the very same mean only by a freak."""
+        """The mean decides, since lengths that differ hardly ever have exactly the right mean."""
         return True
 
     def repair(

@@ -30,7 +30,7 @@ FIELDS = """
 
 def of_schema(context: Context) -> Iterator[Constraint]:
     for field in "int_domain", "float_domain":
-        for domain, address in context.spare_domains(field):
+        for domain, address in context.unused_domains(field):
             yield from _flaws(ROOT, domain, address)
 
 
@@ -127,7 +127,7 @@ class _Limit(NumberConstraint):
         return f"values of at {side} {show_value(self.limit, logical_type)}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
-        """A limit on times is a count of days or microseconds, which nobody can read."""
+        """A limit on times is reworded as a time, since it is stored as a count of units."""
         logical_type = evidence.feature.type_of_numbers if evidence.feature else None
         is_plain_limit = self.expected == self._expected(None)
         is_reworded = is_plain_limit and logical_type and logical_type.is_temporal
@@ -142,7 +142,7 @@ class _Limit(NumberConstraint):
         return values_outside(numbers, *((limit, high) if self.end == "min" else (low, limit)))
 
     def known_offenders(self, feature: FeatureSummary) -> list[Value]:
-        """The worst first."""
+        """The worst value comes first."""
         return super().known_offenders(feature)[:: -1 if self.end == "max" else 1]
 
     def repair(

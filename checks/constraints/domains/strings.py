@@ -44,7 +44,7 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 
 
 class Text(ValueConstraint):
-    """Values may be outside a domain by a share, but must be such as could be added to it."""
+    """Where a share of the values may be outside the domain, those must still be UTF-8."""
 
     anomaly, expected, fault = "ENUM_TYPE_INVALID_UTF8", "UTF-8 text", "there are other bytes"
     watches_values = False

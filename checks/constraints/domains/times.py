@@ -53,7 +53,7 @@ def _share(written: str) -> float:
 
 
 def _microseconds(written: str, key: str) -> int:
-    """A day alone stands for all of it."""
+    """The limit in microseconds. A latest day with no time lasts until its end."""
     [microseconds], [fits] = parse(Strings.of([written.encode()]), TIMESTAMP)
     if not fits:
         raise ValueError("needs a time such as 2024-01-31 or 2024-01-31 10:00")
@@ -83,7 +83,7 @@ class _OnTimes(Constraint):
     declared: LogicalType
 
     def _unless_times(self, feature: FeatureSummary | None) -> Iterator[Verdict]:
-        """Text that was profiled with no schema may not have been read as times."""
+        """The check is not run on text that was profiled without being read as times."""
         if (
             feature
             and feature.kind == Kind.BYTES

@@ -17,7 +17,10 @@ from ....kernels.checks import StringSet
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Its file is no part of a fingerprint, so statistics can be judged without it."""
+    """A named list of tokens.
+
+    Its file is no part of a fingerprint, so statistics can be judged without the file.
+    """
 
     name: str
     file: Any

@@ -48,7 +48,7 @@ def of_schema(context: Context) -> Iterator[Constraint]:
 
 
 def _declarations(context: Context) -> Iterator[tuple[FeaturePath, Any, str, int]]:
-    """Each with its path, and the field and position that it is at."""
+    """Each sparse or weighted feature: its path, its message, its field and its place there."""
     schema, features = context.index.schema, context.index.features
     fields = [(ROOT, schema, "sparse_feature"), (ROOT, schema, "weighted_feature")]
     fields += [
@@ -113,7 +113,7 @@ class Composite:
 
     @property
     def _kind(self) -> Kind:
-        """Of the parts beside the values."""
+        """The kind that the indices or the weights must have."""
         return Kind.INT if self.sort == "SPARSE" else Kind.FLOAT
 
     def constraints(self) -> Iterator[Constraint]:

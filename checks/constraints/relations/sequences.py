@@ -42,7 +42,7 @@ def of_feature(declared: Declared) -> Iterator[Constraint]:
 
 @dataclass(frozen=True)
 class InStep(RecordConstraint):
-    """A feature that is missing has no steps."""
+    """Two features of a joint group have equally many steps. A missing one has none."""
 
     other: FeaturePath
     against_fewer: bool

@@ -13,7 +13,7 @@ class OtherStore(RemoteStore):
         self._filesystem = filesystem
 
     def size(self, path: str) -> int | None:
-        """By listing, since Azure's `exists` raises for a missing file."""
+        """The size comes from a listing, since Azure's `exists` raises for a missing file."""
         first = next(self.starting_with(path), None)
         return first.size if first and first.path == path and not path.endswith("/") else None
 

@@ -19,11 +19,11 @@ _WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 class RemoteStore(Store):
     @abstractmethod
     def __init__(self, filesystem: Any, options: Any) -> None:
-        """Given Beam's filesystem for the scheme, and the pipeline's options."""
+        """Connect with Beam's filesystem for the scheme, and with the pipeline's options."""
 
     @abstractmethod
     def starting_with(self, prefix: str) -> Iterable[File]:
-        """All whose URLs start so, at any depth."""
+        """The files whose URLs start with the prefix, at any depth."""
 
     @abstractmethod
     def fetch(self, path: str, start: int, end: int) -> bytes: ...

@@ -83,7 +83,10 @@ class Download(io.RawIOBase):
         self._kept_bytes += len(piece)
 
     def _fetched(self, start: int, end: int) -> bytes:
-        """Its error is never an OSError, which readers of Parquet take for damage to the file."""
+        """Fetch a range, with retries.
+
+        Its error is never an OSError, which readers of Parquet would take for damage to the file.
+        """
         for attempt in range(_TRIES):
             time.sleep(_FIRST_PAUSE * (2**attempt - 1))
             try:
