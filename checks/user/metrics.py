@@ -22,7 +22,7 @@ from .sql.operands import spellings
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAY = UNITS_PER_DAY["us"]
 _OF_NUMBERS = "min", "max", "mean", "std", "median", "low", "high", "zeros", "negatives"
-_COUNTS = "count", "distinct", "duplicates"  # A sample has fewer of these.
+_COUNTS = "count", "distinct", "duplicates", "copied"  # A sample has fewer of these.
 
 
 def _is_of_feature(metric: Metric) -> bool:

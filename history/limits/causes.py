@@ -46,8 +46,8 @@ class Breach(NamedTuple):
 
     @property
     def move(self) -> float:
-        """The share of values that changed, if it is a share of them."""
-        is_share = self.metric.scale == "share" and self.series.metric != "known"
+        """The share of values that changed, if it is a share of all, and not of distinct ones."""
+        is_share = self.metric.scale == "share" and self.series.metric not in ("known", "copied")
         return abs(self.value - self.usual) if is_share else 0
 
     @property
@@ -150,7 +150,7 @@ def _is_stale(cause: Cause) -> bool:
 
 
 def _is_of_copies(breach: Breach) -> bool:
-    return breach.series.metric in ("duplicates", "overlap")
+    return breach.series.metric in ("duplicates", "copied", "overlap")
 
 
 def _is_fewer(breach: Breach) -> bool:

@@ -14,7 +14,6 @@ Bounds: TypeAlias = tuple[np.ndarray, np.ndarray]
 ORDINARY = 0.8  # So many of the partitions are taken to be sound.
 
 _ODDS = 100  # Against a false alarm from one metric, however many series it has.
-_ODDS_OF_VOLUME = 25  # Lost records are the commonest fault, and often show nowhere else.
 _OUTLIER = 5  # In ordinary errors.
 _GAP = 2  # An outlier is so many times the next smaller error.
 
@@ -39,7 +38,6 @@ class Expectations:
         evened = _evened(past, window.scales[columns])
         expected, adjusted, errors = forecast(evened, window.times, window.period)
         support, usual_support = window.supports[-1, columns], median(window.supports[:-1, columns])
-        odds = np.where(window.where("count"), _ODDS_OF_VOLUME, _ODDS * window.peers())
         return cls(
             window,
             columns,
@@ -49,7 +47,7 @@ class Expectations:
             np.where(support > 0, support, usual_support),
             usual_support,
             window.watches.least_change[columns],
-            odds[columns],
+            _ODDS * window.peers()[columns],
         )
 
     def on_scale(self, scale: str) -> Self:

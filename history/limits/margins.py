@@ -14,6 +14,8 @@ from .window import FEWEST_PARTITIONS, ROOT_ID, SECONDS, Window
 _FEWEST_VALUES = 10  # For a percentile to mean anything.
 _LEAST_FRACTION = 0.01  # Of a value.
 _COUNTER_LEAP = 10  # In usual steps.
+_GRAVE_LOSS = -np.log(0.6)  # Of 40% of the records.
+_LESS_PROOF = 0.75  # Of the margin.
 
 
 def limits_of(window: Window, sensitivity: float) -> Bounds:
@@ -47,7 +49,9 @@ def _of_sizes(series: Expectations, sensitivity: float) -> Bounds:
     margin = np.maximum(unusual * np.sqrt(np.where(is_count, 1, series.shortfall)), least)
     # Fewer records have fewer distinct values, and that is for the count to tell.
     lowest -= np.where(series.are("distinct"), np.log(series.shortfall), 0)
-    low, high = np.expm1([lowest - margin / sensitivity, highest + margin / sensitivity])
+    # Lost records often show nowhere else, so a grave loss takes less proof.
+    downward = np.where(is_count, np.clip(_GRAVE_LOSS, _LESS_PROOF * margin, margin), margin)
+    low, high = np.expm1([lowest - downward / sensitivity, highest + margin / sensitivity])
     return np.maximum(low, 0), high
 
 

@@ -18,6 +18,7 @@ _TABLE = (
     # The data as a whole. Only a history can tell "overlap", and "known" below.
     Metric("overlap", "the share of records seen before", "share", watch=Watch(0.1, falls=False)),
     Metric("duplicates", "the share of duplicates", "share", watch=_MORE, of_data=read.duplicates),
+    Metric("copied", "the share of records with a copy", "share", watch=_MORE, of_data=read.copied),
     Metric("count", "the number of records", "size", read.present, Watch(0.25), read.records),
     # Any feature.
     Metric("type", "the share of {key}", "share", read.types, _ANY_SHARE, is_keyed=True),

@@ -49,6 +49,12 @@ def duplicates(data: Summary) -> Readings:
         yield Reading(data.sample.duplicates().share, min(data.records, RECORD_SAMPLE_SIZE))
 
 
+def copied(data: Summary) -> Readings:
+    """Of distinct records, so that a few with many copies do not hide a load that was repeated."""
+    if data.records and data.sample:
+        yield from _share((data.sample.counts > 1).sum(), len(data.sample.counts))
+
+
 def present(feature: FeatureSummary) -> Readings:
     yield Reading(feature.present, feature.present)
 

@@ -73,10 +73,17 @@ def test_a_metric_of_a_feature(name, column, expected):
 
 
 def test_the_cases_cover_every_metric_of_a_feature():
-    assert {name for name, *_ in CASES} == set(METRICS) - {"duplicates", "overlap", "known"}
+    assert {name for name, *_ in CASES} == set(METRICS) - {
+        "duplicates",
+        "copied",
+        "overlap",
+        "known",
+    }
 
 
-@pytest.mark.parametrize(("name", "expected"), [("count", 5), ("duplicates", 0.4)])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("count", 5), ("duplicates", 0.4), ("copied", 1 / 3)]
+)
 def test_a_metric_of_the_data_as_a_whole(name, expected):
     assert dict(read(name, {"x": WORDS}))[ROOT].value == expected
 

@@ -23,7 +23,7 @@ DATA = {"fare": [1.0], "city": ["Oslo"]}
         ({"row": " "}, "write SQL"),
         ({"share": "fare > 0", "max": "5%"}, "max is '5%'; write a share"),
         ({"metric": "missing", "feature": "fare", "max": 5}, "is a share from 0 to 1"),
-        ({"metric": "p99", "feature": "fare", "max": 5}, "there are count, distinct, duplicates"),
+        ({"metric": "p99", "feature": "fare", "max": 5}, "there are copied, count, distinct"),
         ({"feature": "city", "in": ["Oslo", None]}, "a list of values with no null"),
         ({"fresh": "fare"}, "needs 'within'"),
         ({"row": "fare >"}, "'fare >' is not SQL"),

@@ -90,3 +90,14 @@ def test_records_that_a_fault_makes_alike_are_put_down_to_it():
     [finding] = gate.assess(spoilt(gate.make(8), "price", 0.4)).findings
     assert finding.path == ("price",)
     assert finding.advice == "It also shows in the share of duplicates."
+
+
+def test_a_retry_shows_among_many_honest_duplicates():
+    def with_groups(number):
+        records = visits(number)[["price", "age"]]
+        return pd.concat([records, records.iloc[[0] * 100 * (number % 4)]])
+
+    gate = Gate(with_groups, 12)
+    assert gate.messages() == []
+    [finding] = gate.assess(pd.concat([with_groups(12), with_groups(12)[::8]])).findings
+    assert finding.measurement.metric == "copied"
