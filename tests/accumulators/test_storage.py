@@ -18,12 +18,26 @@ from beamgauge.accumulators.accumulator import Subject
 from beamgauge.accumulators.state import State
 from beamgauge.core.kinds import Kind
 from beamgauge.profiling.profile import state_of
+from beamgauge.summaries.messages import custom_stats
 from support.records import example
 from support.schemas import kinds, profile_of, schema_of, state_from
 from support.statistics import assert_alike
 
 RELEASED = Path(__file__).parent / "version_1"
 MANY = Subject(path=("many",), kind=Kind.BYTES, depth=1)
+
+
+def take_points(statistics):
+    """Remove the stored distributions, and give the weight up to each of their points."""
+    curves = []
+    for feature in (each for dataset in statistics.datasets for each in dataset.features):
+        for stored in custom_stats.POINTS, custom_stats.WEIGHTED_POINTS:
+            if points := stored.read(feature):
+                values, weights, _ = points.distribution()
+                curves.append(dict(zip(values.tolist(), weights.cumsum().tolist(), strict=True)))
+                [stat] = (each for each in feature.custom_stats if each.name == stored.name)
+                feature.custom_stats.remove(stat)
+    return curves
 
 
 def test_version_1_results_still_open_whole():
@@ -37,7 +51,13 @@ def test_version_1_results_still_open_whole():
     released = load_statistics(RELEASED)
     ids = released.datasets[0].features[1].string_stats
     ids.unique = ids.common_stats.tot_num_values  # The release estimated more than there are.
-    assert_alike(profile.statistics(options), released)
+    statistics = profile.statistics(options)
+    # More points are kept now, in the tails, but all of the release's are among them.
+    curves = list(zip(take_points(statistics), take_points(released), strict=True))
+    assert curves
+    for now, then in curves:
+        assert {value: now.get(value) for value in then} == pytest.approx(then)
+    assert_alike(statistics, released)
     result = validate(profile, schema)
     assert ("word", "ENUM_TYPE_INVALID_UTF8") in kinds(result)
     assert result.failures[0].locations and result.set_aside.records == 1

@@ -10,6 +10,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from beamgauge import Profile, StatsOptions, ValidationResult, load_schema, load_statistics
 from support.reports import Embedded
@@ -42,7 +43,11 @@ def test_stored_record_checks_still_name_their_records(cli):
     flags = "--schema", SCHEMAS["today"], "--previous", "train", "--json"
     status, out, _ = cli("validate", "--from", "today", *flags)
     result = ValidationResult.from_json(json.dumps(json.loads(out)["results"][0]["result"]))
-    assert status == 1 and result.drift == stored.drift and result.set_aside == stored.set_aside
+    assert status == 1 and result.set_aside == stored.set_aside
+    assert result.drift == [
+        structs.replace(drift, chance=pytest.approx(drift.chance, rel=1e-12))
+        for drift in stored.drift
+    ]
     assert len(records_at_fault(stored)) > 5
     assert records_at_fault(result) == records_at_fault(stored)
 
