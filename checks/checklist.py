@@ -112,7 +112,7 @@ class Checklist:
             raise OptionError("there is nothing to check: give a schema, checks or a history")
         return self
 
-    def for_unexpected(self, paths: Iterable[FeaturePath]) -> list[Constraint]:
+    def for_unexpected(self, paths: Collection[FeaturePath]) -> list[Constraint]:
         """The constraints that these features break merely by being in the data."""
         if self.schema is None:
             return []

@@ -45,7 +45,7 @@ def tally_of(partitions: Iterable[ListedPartition]) -> dict[str, int]:
 
 def sentence_of(finding: Finding) -> str:
     """A finding as one sentence that names its feature. One of learnt limits does so already."""
-    subject = (
-        "" if finding.kind in LIMIT_KINDS else f"{subject_name(finding.path, finding.slice)}: "
-    )
-    return subject + (finding.difference or finding.sentence(most_values=3))
+    sentence = finding.difference or finding.sentence(most_values=3)
+    if finding.kind in LIMIT_KINDS:
+        return sentence
+    return f"{subject_name(finding.path, finding.slice)}: {sentence}"

@@ -24,10 +24,8 @@ def record_lines(block: Block, row: int) -> Iterator[str]:
     shown = [_typed(c, block) for c in columns if len(c.rows) and c.kind != Kind.STRUCT]
     names = [_name(column) for column in shown]
     types = [c.logical_type.name if c.logical_type else str(c.kind) for c in shown]
-    name_width, type_width = (
-        min(max(map(len, names), default=0), 40),
-        max(map(len, ["BYTES", *types])),
-    )
+    name_width = min(max(map(len, names), default=0), 40)
+    type_width = max(map(len, ["BYTES", *types]))
     for name, type_, column in zip(names, types, shown, strict=True):
         yield f"  {name:<{name_width}}  {type_:<{type_width}}  {_nested(column)}"
 

@@ -93,12 +93,7 @@ class Inference:
         if summary.detected_domain:
             field, domain = summary.detected_domain
             getattr(feature, field).CopyFrom(domain)
-        elif (
-            summary.kind == Kind.INT
-            and summary.numbers.extremes
-            and summary.numbers.extremes[0] >= 0
-            and summary.numbers.extremes[1] == 1
-        ):
+        elif summary.kind == Kind.INT and summary.numbers.extremes in ((0, 1), (1, 1)):
             feature.bool_domain.SetInParent()
         elif summary.is_categorical:
             getattr(feature, f"{summary.kind.name.lower()}_domain").is_categorical = True

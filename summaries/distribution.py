@@ -22,6 +22,12 @@ class Distribution(NamedTuple):
         """The least number, and the upper end of each of so many equal parts."""
         return self.values[quantile_indices(self.weights.cumsum(), parts)]
 
+    def at_shares(self, shares: list[float]) -> list[float]:
+        """The number below which each of these shares of the weight lies."""
+        cumulative = self.weights.cumsum()
+        places = _indices_of_ranks(cumulative, np.multiply(shares, cumulative[-1]))
+        return self.values[places].astype(float).tolist()
+
     def thinned(self) -> "Distribution":
         """Few enough points to store and to draw: quantiles, and the ends of the widest gaps."""
         if len(self.values) <= MOST_POINTS:
@@ -29,6 +35,7 @@ class Distribution(NamedTuple):
         cumulative = self.weights.cumsum()
         is_kept = np.zeros(len(cumulative), bool)
         is_kept[_indices_of_ranks(cumulative, _KEPT_SHARES * cumulative[-1])] = True
+        # The values are halved so that no difference overflows.
         gaps = np.diff(self.values / 2).argpartition(-_WIDEST_GAPS)[-_WIDEST_GAPS:]
         is_kept[gaps] = is_kept[gaps + 1] = True
         kept = np.flatnonzero(is_kept)

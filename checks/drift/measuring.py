@@ -52,9 +52,9 @@ class Contrast:
         self._comparison = Comparison(bins, *sides)
         gaps = abs(bins.shares[1] - bins.shares[0])
         largest = np.argsort(-gaps.round(9), kind="stable")[:_MOST_MOVES].tolist()
-        was, is_ = bins.shares[:, largest].round(12).tolist()
+        old, new = bins.shares[:, largest].round(12).tolist()
         self._moved = [
-            (bins.name(i), a, b) for i, a, b in zip(largest, was, is_, strict=True) if a != b
+            (bins.name(i), a, b) for i, a, b in zip(largest, old, new, strict=True) if a != b
         ]
 
     @property

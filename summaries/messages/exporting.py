@@ -229,9 +229,7 @@ def _write_weighted(
             _write_spread(entry.num_stats.weighted_numeric_stats, numbers, options)
         custom_stats.WEIGHTED_POINTS.write(entry, custom_stats.Points.of(numbers.points))
     if weighted.form == "strings":
-        stats, least = (
-            entry.string_stats.weighted_string_stats,
-            options.weighted_frequency_threshold,
-        )
+        stats = entry.string_stats.weighted_string_stats
+        least = options.weighted_frequency_threshold
         if _write_top_values(stats, counts, least, options) < len(counts) or is_binary:
             custom_stats.WEIGHTED_COUNTS.write(entry, _pairs(counts))

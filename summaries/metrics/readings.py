@@ -148,7 +148,7 @@ def multiples(feature: FeatureSummary) -> Readings:
 
 
 def common_numbers(feature: FeatureSummary) -> Readings:
-    numeric = feature.as_numbers or feature
+    numeric = feature.numeric
     if (numbers := _quantities(feature)) and not feature.is_categorical:
         yield from _common(numbers, lambda value: show_value(value, numeric.logical_type))
 
@@ -197,7 +197,7 @@ def mean_length(feature: FeatureSummary) -> Readings:
 
 def percentile(which: Percentile) -> Reader:
     def read(feature: FeatureSummary) -> Readings:
-        numbers = (feature.as_numbers or feature).by_weight.numbers.distribution
+        numbers = feature.numeric.by_weight.numbers.distribution
         if numbers and len(numbers.values):
             yield _percentile(numbers, which, feature.value_count)
         elif which == "median":  # TFDV's statistics have that, and no distribution.
@@ -222,14 +222,14 @@ def lag(which: Percentile) -> Reader:
     """In seconds before 1970. Whoever knows the time of the data adds that."""
 
     def read(feature: FeatureSummary) -> Readings:
-        numeric = feature.as_numbers or feature
+        numeric = feature.numeric
         times = numeric.numbers.distribution
         logical_type = times and len(times.values) and apparent_type(numeric)
         if times and logical_type and logical_type.is_instant:
             seconds = UNITS_PER_DAY["s"] / UNITS_PER_DAY[logical_type.unit]
             value, support, spread, _ = _percentile(times, which, numeric.value_count)
             if which == "high":  # Nothing can lie far beyond the latest, so it varies little.
-                spread = value - _quantiles(times, [0.9])[0]
+                spread = value - times.at_shares([0.9])[0]
             yield Reading(-value * seconds, support, max(spread, 0) * seconds)
 
     return read
@@ -237,7 +237,7 @@ def lag(which: Percentile) -> Reader:
 
 def _quantities(feature: FeatureSummary) -> Distribution | None:
     """Its finite numbers, unless they are places in the calendar, which never come again."""
-    numeric = feature.as_numbers or feature
+    numeric = feature.numeric
     numbers = numeric.numbers.distribution
     if not numbers or not len(numbers.values):
         return None
@@ -248,16 +248,10 @@ def _quantities(feature: FeatureSummary) -> Distribution | None:
 def _percentile(numbers: Distribution, which: Percentile, count: float) -> Reading:
     """The low and the high one leave out 1% of the values, and at least one stray."""
     tail = min(max(0.01, 1.5 / count), 0.25)
-    low, lower, median, upper, high = _quantiles(numbers, [tail, 0.25, 0.5, 0.75, 1 - tail])
+    low, lower, median, upper, high = numbers.at_shares([tail, 0.25, 0.5, 0.75, 1 - tail])
     if which == "median":
         return Reading(median, count, max(upper - median, median - lower))
     return Reading(low if which == "low" else high, count, high - low)
-
-
-def _quantiles(numbers: Distribution, ranks: list[float]) -> list[float]:
-    cumulative = numbers.weights.cumsum()
-    places = cumulative.searchsorted(np.multiply(ranks, cumulative[-1]), "right")
-    return numbers.values[np.minimum(places, len(cumulative) - 1)].astype(float).tolist()
 
 
 def _common(numbers: Distribution, name: Callable[[float], str]) -> Readings:

@@ -137,10 +137,8 @@ class TFXIO(ABC):
         return pa.RecordBatch.from_arrays([*batch.columns, raw], [*batch.schema.names, name])
 
     def _epochs(self, options: RecordBatchesOptions) -> Iterator[bytes]:
-        paths, chance = (
-            [f.path for f in files.find(self._patterns)],
-            random.Random(options.shuffle_seed),
-        )
+        paths = [file.path for file in files.find(self._patterns)]
+        chance = random.Random(options.shuffle_seed)
         for _ in itertools.islice(itertools.count(), options.num_epochs):
             records = itertools.chain.from_iterable(map(self._read, paths))
             is_empty = True

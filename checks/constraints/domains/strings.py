@@ -87,12 +87,9 @@ class InDomain(AmongStrings):
         return f"only the domain's {count(len(self.members), 'value')}"
 
     def judge(self, evidence: Evidence) -> Iterator[Verdict]:
+        is_binary = evidence.feature and evidence.feature.has_binary_values
         for verdict in super().judge(evidence):
-            if (
-                isinstance(verdict, Breach)
-                and evidence.feature
-                and evidence.feature.has_binary_values
-            ):
+            if is_binary and isinstance(verdict, Breach):
                 verdict = verdict._replace(
                     seen="there are values that are not even UTF-8 text", anomaly=Text.anomaly
                 )
