@@ -25,7 +25,7 @@ _PLACES = {name: place for place, name in enumerate(METRICS)}
 _SCALES = np.array([metric.scale for metric in _TABLE])
 _ARE_KEYED = np.array([metric.is_keyed for metric in _TABLE])
 _WATCHES = np.rec.fromrecords(
-    [metric.watch or Watch(np.nan) for metric in _TABLE], names=Watch._fields
+    [metric.watch or Watch(np.nan) for metric in _TABLE], dtype=list(Watch.__annotations__.items())
 )
 
 
