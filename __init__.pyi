@@ -102,14 +102,20 @@ from .transforms.examples import DecodeExamples as DecodeExamples
 from .transforms.examples import DecodeSequenceExamples as DecodeSequenceExamples
 from .transforms.examples import EncodeExamples as EncodeExamples
 from .transforms.examples import EncodeSequenceExamples as EncodeSequenceExamples
+from .transforms.files.publishing import WriteResults as WriteResults
+from .transforms.files.reading import ReadRecordBatches as ReadRecordBatches
+from .transforms.files.reading import ReadRecords as ReadRecords
+from .transforms.files.sinks import WriteRecords as WriteRecords
+from .transforms.files.writing import WriteAnomalies as WriteAnomalies
+from .transforms.files.writing import WriteProfile as WriteProfile
+from .transforms.files.writing import WriteSchema as WriteSchema
+from .transforms.files.writing import WriteStatisticsToBinaryFile as WriteStatisticsToBinaryFile
+from .transforms.files.writing import WriteStatisticsToTFRecord as WriteStatisticsToTFRecord
+from .transforms.files.writing import WriteValidationResult as WriteValidationResult
 from .transforms.profiling import ComputeProfile as ComputeProfile
 from .transforms.profiling import GenerateStatistics as GenerateStatistics
 from .transforms.profiling import ProfileCombineFn as ProfileCombineFn
-from .transforms.publishing import WriteResults as WriteResults
-from .transforms.reading import ReadRecordBatches as ReadRecordBatches
-from .transforms.reading import ReadRecords as ReadRecords
 from .transforms.records import ValidateRecords as ValidateRecords
-from .transforms.sinks import WriteRecords as WriteRecords
 from .transforms.skew import DetectFeatureSkew as DetectFeatureSkew
 from .transforms.statistics import InferSchema as InferSchema
 from .transforms.statistics import (
@@ -117,11 +123,5 @@ from .transforms.statistics import (
 )
 from .transforms.statistics import ValidateStatistics as ValidateStatistics
 from .transforms.tensors import ToTensors as ToTensors
-from .transforms.writing import WriteAnomalies as WriteAnomalies
-from .transforms.writing import WriteProfile as WriteProfile
-from .transforms.writing import WriteSchema as WriteSchema
-from .transforms.writing import WriteStatisticsToBinaryFile as WriteStatisticsToBinaryFile
-from .transforms.writing import WriteStatisticsToTFRecord as WriteStatisticsToTFRecord
-from .transforms.writing import WriteValidationResult as WriteValidationResult
 
 __version__: str

@@ -16,8 +16,8 @@ from ..profiling.profiler import Profiler
 from ..reports.hiding import require_known
 from ..results.results import Results
 from ..results.run import Run
-from .arguments import Arguments
-from .paths import Inputs
+from .options.arguments import Arguments
+from .options.paths import Inputs
 from .running import new_run, run_job
 
 

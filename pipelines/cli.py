@@ -27,12 +27,12 @@ from typing import NoReturn
 from .. import __version__
 from ..core.errors import BeamgaugeError, OptionError, did_you_mean
 from ..core.options import Display
-from .arguments import Arguments, add_flags
-from .config import read_config
-from .imports import SlowImports
-from .launch import configure_filesystems
-from .paths import keep_junit_apart
+from .options.arguments import Arguments, add_flags
+from .options.config import read_config
+from .options.paths import keep_junit_apart
 from .runners import RunOptions
+from .runners.imports import SlowImports
+from .runners.launch import configure_filesystems
 
 COMMANDS = (
     "profile",

@@ -22,9 +22,9 @@ from ..jobs.keys import Key, Partitioning
 from ..results.results import Results
 from ..results.run import Run
 from ..results.staging import Shard
-from .arguments import Arguments
 from .jobs import profiling_job
-from .paths import Output, keep_apart
+from .options.arguments import Arguments
+from .options.paths import Output, keep_apart
 from .running import new_run
 
 

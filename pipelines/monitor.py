@@ -29,15 +29,15 @@ from ..results.manifest import PROFILE, RESULT
 from ..results.run import Run
 from ..results.windows import files_counted
 from ..summaries.messages.importing import from_statistics
+from ..transforms.base.transform import Deferred, Transform
+from ..transforms.files.watching import WatchFiles
 from ..transforms.profiling import ComputeProfile
 from ..transforms.statistics import ProfileOrStatistics, ValidateStatistics
-from ..transforms.transform import Deferred, Transform
-from ..transforms.watching import WatchFiles
-from .arguments import Arguments
-from .launch import launch
-from .paths import Output, SchemaFile, keep_apart
+from .options.arguments import Arguments
+from .options.paths import Output, SchemaFile, keep_apart
 from .programs import run_program
 from .runners import RunOptions
+from .runners.launch import launch
 from .running import stats_options
 from .windows import Partitions, history_of_windows, publish_window
 

@@ -4,8 +4,8 @@ import logging
 import sys
 from collections.abc import Callable, Sequence
 
-from .arguments import Arguments
 from .cli import parse, status_of
+from .options.arguments import Arguments
 
 
 def run_program(

@@ -19,12 +19,12 @@ from ..results.ownership import own_files, require_harmless
 from ..results.publishing import drafting
 from ..results.run import Run
 from ..schemas.files import load_schema
-from .arguments import Arguments
 from .jobs import results_job
-from .launch import launch_job
-from .output import Outcome, show_outcomes
-from .paths import Output, SchemaFile, keep_apart
+from .options.arguments import Arguments
+from .options.paths import Output, SchemaFile, keep_apart
+from .output.outcomes import Outcome, show_outcomes
 from .runners import RunOptions
+from .runners.launch import launch_job
 
 
 def stats_options(given: Arguments) -> StatsOptions:

@@ -21,8 +21,8 @@ from ..jobs.planning import Source
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
 from ..results.folder import load_statistics
-from .launch import Stopped, launch_with_options
 from .runners import RunOptions, usable_cores
+from .runners.launch import Stopped, launch_with_options
 
 # Where Beam's CompressionTypes are named otherwise than ours.
 _COMPRESSIONS = {"uncompressed": "none", "deflate": "zlib"}

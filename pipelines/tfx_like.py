@@ -23,17 +23,17 @@ from ..profiling.profile import Profile
 from ..results.artifacts import TfxArtifact, is_blessed
 from ..schemas.files import load_schema
 from ..transforms.examples import EncodeExamples
+from ..transforms.files.publishing import WriteResults
+from ..transforms.files.reading import ReadRecordBatches
+from ..transforms.files.sinks import WriteRecords
+from ..transforms.files.writing import WriteAnomalies, WriteSchema, WriteStatisticsToBinaryFile
 from ..transforms.profiling import ComputeProfile
-from ..transforms.publishing import WriteResults
-from ..transforms.reading import ReadRecordBatches
-from ..transforms.sinks import WriteRecords
 from ..transforms.statistics import InferSchema, ValidateStatistics
-from ..transforms.writing import WriteAnomalies, WriteSchema, WriteStatisticsToBinaryFile
-from .arguments import Arguments
-from .launch import launch
-from .paths import Inputs, Output, SchemaFile, keep_apart
+from .options.arguments import Arguments
+from .options.paths import Inputs, Output, SchemaFile, keep_apart
 from .programs import run_program
 from .runners import RunOptions
+from .runners.launch import launch
 
 SPLITS = "train", "eval"
 _COMPONENTS = "ExampleGen", "StatisticsGen", "SchemaGen", "ExampleValidator", "Blessed", "Results"

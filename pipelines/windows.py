@@ -22,7 +22,7 @@ from ..results.results import Results
 from ..results.run import Run
 from ..results.staging import new_run_id
 from ..results.windows import paths_in, with_stored
-from ..transforms.writing import window_name
+from ..transforms.files.writing import window_name
 
 _PERIODS: dict[int, Period] = {3600: "hour", 24 * 3600: "day", 7 * 24 * 3600: "week"}
 

@@ -9,14 +9,14 @@ __getattr__, __all__ = lazily(
         ".dataspec": "InferDataSpec",
         ".examples": "DecodeExamples DecodeSequenceExamples EncodeExamples EncodeSequenceExamples",
         ".profiling": "ComputeProfile GenerateStatistics ProfileCombineFn",
-        ".publishing": "WriteResults",
-        ".reading": "ReadRecordBatches ReadRecords",
+        ".files.publishing": "WriteResults",
+        ".files.reading": "ReadRecordBatches ReadRecords",
         ".records": "ValidateRecords",
-        ".sinks": "WriteRecords",
+        ".files.sinks": "WriteRecords",
         ".skew": "DetectFeatureSkew",
         ".statistics": "InferSchema MergeDatasetFeatureStatisticsList ValidateStatistics",
         ".tensors": "ToTensors",
-        ".writing": """WriteAnomalies WriteProfile WriteSchema WriteStatisticsToBinaryFile
+        ".files.writing": """WriteAnomalies WriteProfile WriteSchema WriteStatisticsToBinaryFile
             WriteStatisticsToTFRecord WriteValidationResult""",
     },
 )

@@ -17,9 +17,9 @@ from ..core.errors import OptionError
 from ..core.options import AuditOptions, Rule, Selection, StatsOptions
 from ..jobs.job import Reader
 from ..jobs.keys import Key
-from .batching import BatchRecords, RecordList
-from .stages import keyed, shuffled_through, workers_of
-from .transform import Transform
+from .base.batching import BatchRecords, RecordList
+from .base.stages import keyed, shuffled_through, workers_of
+from .base.transform import Transform
 
 _SIDES = {"train": TRAIN, "test": TEST, "serving": SERVING}
 

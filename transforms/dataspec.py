@@ -14,8 +14,8 @@ from ..dataspec.aggregator import DataSpecAggregator
 from ..dataspec.describing import describe
 from ..dataspec.guides import Guidance, Guide
 from ..dataspec.messages import DataSpecification
-from .accumulating import Accumulate
-from .transform import Transform, tally
+from .base.accumulating import Accumulate
+from .base.transform import Transform, tally
 
 
 class InferDataSpec(Transform):

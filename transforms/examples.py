@@ -10,8 +10,8 @@ from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
 from ..coders import examples
 from ..coders.converting import Rejected, salvage
-from .batching import BatchRecords, RecordList
-from .transform import Deferred, Transform, derived, tally
+from .base.batching import BatchRecords, RecordList
+from .base.transform import Deferred, Transform, derived, tally
 
 
 class DecodeExamples(Transform):

@@ -16,10 +16,10 @@ from ..core.errors import OptionError
 from ..core.options import StatsOptions
 from ..profiling.profile import Profile
 from ..profiling.profiler import Profiler
-from .accumulating import Accumulate
-from .batching import BatchRecords, RecordList
-from .elements import LargeElementCoder
-from .transform import Deferred, Transform, derived, tally
+from .base.accumulating import Accumulate
+from .base.batching import BatchRecords, RecordList
+from .base.elements import LargeElementCoder
+from .base.transform import Deferred, Transform, derived, tally
 
 # Its options may hold users' lambdas, which Beam's usual pickling of elements refuses.
 beam.coders.registry.register_coder(Profiler, beam.coders.coders.CloudpickleCoder)

@@ -14,8 +14,8 @@ from ..api.records import RecordValidator, split_batch
 from ..coders.converting import salvage
 from ..core.options import Rule
 from ..profiling.sorting import Reason
-from .batching import BatchRecords, RecordList
-from .transform import Deferred, Transform, derived, tally
+from .base.batching import BatchRecords, RecordList
+from .base.transform import Deferred, Transform, derived, tally
 
 
 class SortedRecords(NamedTuple):

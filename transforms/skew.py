@@ -15,9 +15,9 @@ from ..coders.records import Records
 from ..core.errors import OptionError
 from ..core.parcels import pack, unpack
 from ..joins.routing import Chunk, Router, portions
-from .batching import BatchRecords, RecordList
-from .stages import for_each_key, workers_of
-from .transform import Transform
+from .base.batching import BatchRecords, RecordList
+from .base.stages import for_each_key, workers_of
+from .base.transform import Transform
 
 _TALLIES = -1  # The key of what is no chunk.
 

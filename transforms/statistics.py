@@ -18,7 +18,7 @@ from ..core.options import Rule
 from ..core.periods import Time
 from ..profiling.profile import Profile
 from ..summaries.messages.joining import join_statistics
-from .transform import LOGGER, Deferred, Transform, side_input
+from .base.transform import LOGGER, Deferred, Transform, side_input
 
 ProfileOrStatistics: TypeAlias = Profile | DatasetFeatureStatisticsList
 

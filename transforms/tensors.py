@@ -12,7 +12,7 @@ from ..coders.converting import salvage
 from ..coders.tensors.adapter import TensorAdapter
 from ..coders.tensors.composite import RaggedTensor, SparseTensor
 from ..coders.tensors.variants import from_variant, to_variant
-from .transform import Deferred, Transform, derived, tally
+from .base.transform import Deferred, Transform, derived, tally
 
 
 class ToTensors(Transform):

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 from ...core.options import AuditOptions, Display, Privacy, ReadOptions, Rule
 from ...core.options.fields import option
-from ..arguments import Arguments
-from ..paths import Inputs, Output, SchemaFile
+from ..options.arguments import Arguments
+from ..options.paths import Inputs, Output, SchemaFile
 from ..runners import RunOptions
 
 

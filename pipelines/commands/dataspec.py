@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from ...core.errors import OptionError
 from ...core.options import MAX_FEATURES, ReadOptions, Selection
 from ...core.options.fields import Positive, option
-from ..arguments import Arguments
-from ..launch import launch_job
-from ..paths import Inputs, keep_apart
+from ..options.arguments import Arguments
+from ..options.paths import Inputs, keep_apart
 from ..runners import RunOptions
+from ..runners.launch import launch_job
 
 
 @dataclass(frozen=True, kw_only=True)

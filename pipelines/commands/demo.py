@@ -8,8 +8,8 @@ import shlex
 from datetime import date, timedelta
 
 from ...core import files
-from ..arguments import Arguments
-from ..paths import Output
+from ..options.arguments import Arguments
+from ..options.paths import Output
 
 OPTIONS = (Output,)
 

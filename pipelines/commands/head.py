@@ -12,8 +12,8 @@ import msgspec
 
 from ...core.options import ReadOptions
 from ...core.options.fields import Positive, option
-from ..arguments import Arguments
-from ..paths import Inputs
+from ..options.arguments import Arguments
+from ..options.paths import Inputs
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ...core.errors import OptionError
 from ...core.options import Display, Privacy
 from ...core.options.fields import option
-from ..arguments import Arguments
+from ..options.arguments import Arguments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +31,7 @@ OPTIONS = Reviewing, Privacy
 def run(given: Arguments) -> int:
     from ...history.review import Review
     from ...history.store import Store
-    from ..history_output import show_decision, show_review
+    from ..output.history import show_decision, show_review
 
     asked, privacy = given.get(Reviewing), given.get(Privacy)
     store = Store(asked.folder)

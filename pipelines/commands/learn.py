@@ -16,8 +16,8 @@ from ...core.options import (
     ValidationOptions,
 )
 from ...core.options.fields import option
-from ..arguments import Arguments
-from ..paths import Inputs, SchemaFile
+from ..options.arguments import Arguments
+from ..options.paths import Inputs, SchemaFile
 from ..runners import RunOptions
 
 
@@ -38,7 +38,7 @@ OPTIONS = (
 
 def run(given: Arguments) -> int:
     from ..histories import plan_learning
-    from ..history_output import show_backtest
+    from ..output.history import show_backtest
     from ..running import finish_job, new_run
 
     options, asked = given.get(HistoryOptions), given.get(ValidationOptions)

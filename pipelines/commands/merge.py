@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from ...core.options import Display, Privacy
 from ...core.options.fields import option
-from ..arguments import Arguments
-from ..paths import Inputs, Output, SchemaFile
+from ..options.arguments import Arguments
+from ..options.paths import Inputs, Output, SchemaFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +24,7 @@ def run(given: Arguments) -> int:
     from ...results.folder import merged_state
     from ...results.publishing import drafting
     from ...results.results import Results
-    from ..output import Outcome, show_outcomes
+    from ..output.outcomes import Outcome, show_outcomes
     from ..running import new_run
 
     merging = new_run("merge", given.get(Folders).required(), given)

@@ -6,8 +6,8 @@ examples:
 """
 
 from ...core.options import Display, Privacy, ReadOptions, StatsOptions
-from ..arguments import Arguments
-from ..paths import Inputs, Output, SchemaFile
+from ..options.arguments import Arguments
+from ..options.paths import Inputs, Output, SchemaFile
 from ..runners import RunOptions
 
 OPTIONS = Inputs, Output, SchemaFile, Display, Privacy, RunOptions, ReadOptions, StatsOptions

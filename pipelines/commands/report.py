@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ...core.errors import OptionError
 from ...core.options import Privacy
 from ...core.options.fields import option
-from ..arguments import Arguments
+from ..options.arguments import Arguments
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ...core.errors import OptionError, did_you_mean
 from ...core.options.fields import option
-from ..arguments import Arguments
+from ..options.arguments import Arguments
 
 if TYPE_CHECKING:
     from ...schemas.files import StoredSchema
@@ -65,7 +65,7 @@ def run(given: Arguments) -> int:
 def _check_config(path: str, schema_file: str | None = None) -> int:
     from ...core.wording import count
     from ..cli import option_groups
-    from ..linting import config_flaws
+    from ..options.linting import config_flaws
 
     flaws = config_flaws(path, option_groups(), schema_file)
     for flaw in flaws:
@@ -77,7 +77,7 @@ def _check_config(path: str, schema_file: str | None = None) -> int:
 def _write_json_schema(path: str) -> int:
     from ...core import files
     from ..cli import option_groups
-    from ..config import json_schema
+    from ..options.config import json_schema
 
     if files.exists(path) and b'"$schema"' not in files.read(path):
         raise OptionError(f"{path} is not a JSON Schema, and for-config would replace it")

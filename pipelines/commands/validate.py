@@ -19,8 +19,8 @@ from ...core.options import (
     ValidationOptions,
 )
 from ...core.options.fields import option
-from ..arguments import Arguments
-from ..paths import Inputs, Output, SchemaFile
+from ..options.arguments import Arguments
+from ..options.paths import Inputs, Output, SchemaFile
 from ..runners import RunOptions
 
 
@@ -70,7 +70,7 @@ def _check_stored(folders: list[str], given: Arguments) -> int:
     from ...results.results import Results
     from ...results.run import Run
     from ..histories import judge_stored
-    from ..output import Outcome, show_outcomes
+    from ..output.outcomes import Outcome, show_outcomes
     from ..running import stats_options
 
     validation, privacy = given.get(ValidationOptions), given.get(Privacy)

@@ -13,7 +13,7 @@ from beamgauge.jobs.keys import Key, Partitioning
 from beamgauge.jobs.planning import Source, Workers
 from beamgauge.jobs.stages import run_in_threads
 from beamgauge.profiling.profiler import Profiler
-from beamgauge.transforms.stages import RunJob
+from beamgauge.transforms.base.stages import RunJob
 from support.pipelines import batch
 from support.statistics import assert_alike
 

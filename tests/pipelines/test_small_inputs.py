@@ -12,8 +12,8 @@ import pytest
 
 from beamgauge import write_records
 from beamgauge.core.progress import PROGRESS
-from beamgauge.pipelines import launch
-from beamgauge.transforms.stages import RunJob
+from beamgauge.pipelines.runners import launch
+from beamgauge.transforms.base.stages import RunJob
 from support.histories import orders, write_day
 from support.records import example
 

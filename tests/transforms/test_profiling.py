@@ -131,7 +131,7 @@ def test_a_window_is_accumulated_before_the_shuffle_and_crosses_it_in_pieces(mon
             yield from steps(part)
 
     assert shuffled() == [20]
-    monkeypatch.setattr("beamgauge.transforms.accumulating._LARGEST_STATE_IN_A_STREAM", 0)
+    monkeypatch.setattr("beamgauge.transforms.base.accumulating._LARGEST_STATE_IN_A_STREAM", 0)
     assert shuffled() == [4] * 5
 
 

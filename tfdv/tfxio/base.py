@@ -18,7 +18,7 @@ from ...core import files
 from ...core.errors import OptionError
 from ...core.files import PathName
 from ...core.schema_index import SchemaIndex
-from ...transforms.batching import BatchRecords
+from ...transforms.base.batching import BatchRecords
 from . import tensors
 
 

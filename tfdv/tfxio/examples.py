@@ -14,7 +14,7 @@ from ...coders.examples import (
 )
 from ...coders.formats.tfrecord import read_records
 from ...core.files import PathName
-from ...transforms.reading import ReadRecords
+from ...transforms.files.reading import ReadRecords
 from .base import TFXIO
 
 

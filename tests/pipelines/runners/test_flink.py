@@ -9,8 +9,8 @@ import apache_beam as beam
 import pytest
 
 from beamgauge import BeamgaugeError
-from beamgauge.pipelines.launch import launch
 from beamgauge.pipelines.runners import RunOptions
+from beamgauge.pipelines.runners.launch import launch
 
 
 @pytest.fixture

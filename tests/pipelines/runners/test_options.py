@@ -110,7 +110,7 @@ def test_dataflow_is_asked_whether_it_can_reach_the_baselines(cli, tmp_path):
     paths = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(RunOptions, "_check_reach", lambda _, path, settings: paths.append(path))
-        patch.setattr("beamgauge.pipelines.launch._run", lambda *_: False)
+        patch.setattr("beamgauge.pipelines.runners.launch._run", lambda *_: False)
         assert cli(*job, "--previous", tmp_path / "old", "--runner=dataflow").status == 0
     assert str(tmp_path / "old") in paths
 

@@ -2,7 +2,7 @@ import pytest
 
 from beamgauge import OptionError
 from beamgauge.pipelines import cli, monitor, tfx_like
-from beamgauge.pipelines.paths import keep_apart
+from beamgauge.pipelines.options.paths import keep_apart
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from typing import Any, get_args
 
 import msgspec
 
-from ..core import files
-from ..core.errors import OptionError, did_you_mean
-from ..core.options.checks import KINDS, Located, as_written
-from ..core.options.fields import plain_types
+from ...core import files
+from ...core.errors import OptionError, did_you_mean
+from ...core.options.checks import KINDS, Located, as_written
+from ...core.options.fields import plain_types
 
 
 def read_config(path: str, groups: Iterable[type]) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
-from ..checks.checklist import Checklist
-from ..core.errors import BeamgaugeError
-from ..core.options import StatsOptions, ValidationOptions
-from ..schemas.files import load_schema
+from ...checks.checklist import Checklist
+from ...core.errors import BeamgaugeError
+from ...core.options import StatsOptions, ValidationOptions
+from ...schemas.files import load_schema
 from .arguments import Arguments
 from .config import read_config
 from .paths import SchemaFile

@@ -4,10 +4,10 @@ from typing import Any
 
 import apache_beam as beam
 
-from ..accumulators.state import State
-from ..coders.blocks import Block
-from ..core.parcels import pack, unpack
-from ..profiling.profile import Profile, state_of
+from ...accumulators.state import State
+from ...coders.blocks import Block
+from ...core.parcels import pack, unpack
+from ...profiling.profile import Profile, state_of
 
 _BYTES_OF_A_GROUP = 10_000
 

@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from beamgauge.pipelines.cli import option_groups
-from beamgauge.pipelines.config import json_schema
+from beamgauge.pipelines.options.config import json_schema
 
-CONFIGS = Path(__file__).resolve().parents[2] / "configs"
+CONFIGS = Path(__file__).resolve().parents[3] / "configs"
 SCHEMA = json.loads(json_schema(option_groups()))
 
 

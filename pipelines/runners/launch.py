@@ -13,13 +13,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from ..core import files
-from ..core.errors import BeamgaugeError, OptionError
-from .runners import RunOptions
-from .runners.packaging import stage_on_workers
+from ...core import files
+from ...core.errors import BeamgaugeError, OptionError
+from . import RunOptions
+from .packaging import stage_on_workers
 
 if TYPE_CHECKING:
-    from ..jobs.job import Job
+    from ...jobs.job import Job
 
 # Up to here, starting Beam would take about as long as the work itself, or longer.
 SMALL_INPUT_BYTES = 1 << 30
@@ -48,12 +48,12 @@ def launch_job(job: "Job", run: RunOptions, beam_flags: list[str], paths: Sequen
 
 def launch_with_options(job: "Job", run: RunOptions, options: Any) -> bool:
     """As `launch_job`, with Beam's options ready. They may be changed."""
-    from ..transforms.stages import RunJob
+    from ...transforms.base.stages import RunJob
 
     with ExitStack() as stack:
         reporter = None
         if run.engine == "dask":
-            from .runners import dask
+            from . import dask
 
             with _stoppable():
                 reporter = stack.enter_context(dask.cluster(options, run.workers))
@@ -125,7 +125,7 @@ def _named(options: Any) -> dict[str, Any]:
 
 def _cancel(job: Any, run: RunOptions, settings: dict[str, Any], began: float) -> str:
     """Cancel the job, and say what is known to have come of that."""
-    from .runners import flink  # Its HTTP client is slow to import.
+    from . import flink  # Its HTTP client is slow to import.
 
     master, name = settings["flink_master"], settings["job_name"]
     if run.engine in ("flink", "portable") and flink.is_cluster(master):

@@ -9,8 +9,8 @@ from apache_beam.options.pipeline_options import PipelineOptions, S3Options
 from apache_beam.pipeline import PipelineVisitor
 
 from beamgauge import BeamgaugeError
-from beamgauge.pipelines import launch
-from beamgauge.transforms import stages as module
+from beamgauge.pipelines.runners import launch
+from beamgauge.transforms.base import stages as module
 
 SCHEMA = 'feature { name: "a" type: INT }'
 

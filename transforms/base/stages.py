@@ -10,12 +10,12 @@ from apache_beam.options import pipeline_options
 from apache_beam.options.value_provider import RuntimeValueProvider
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
-from .. import __version__
-from ..core.errors import BeamgaugeError
-from ..core.progress import Reporter
-from ..jobs.job import Job
-from ..jobs.planning import Workers
-from ..jobs.stages import Addressed, Stage, run_in_threads
+from ... import __version__
+from ...core.errors import BeamgaugeError
+from ...core.progress import Reporter
+from ...jobs.job import Job
+from ...jobs.planning import Workers
+from ...jobs.stages import Addressed, Stage, run_in_threads
 from .transform import is_on_dask, tally
 
 # Where the runner decides for itself how many workers there are.

@@ -12,14 +12,14 @@ from apache_beam.transforms.userstate import ReadModifyWriteStateSpec
 from apache_beam.transforms.window import TimestampedValue
 from apache_beam.utils.timestamp import MAX_TIMESTAMP
 
-from ..coders.blocks import Block
-from ..coders.reading import read_blocks
-from ..coders.records import Records
-from ..core import files
-from ..core.errors import BeamgaugeError
-from ..core.files import File
-from ..core.locations import Damage, Location
-from ..core.options import ReadOptions, Selection
+from ...coders.blocks import Block
+from ...coders.reading import read_blocks
+from ...coders.records import Records
+from ...core import files
+from ...core.errors import BeamgaugeError
+from ...core.files import File
+from ...core.locations import Damage, Location
+from ...core.options import ReadOptions, Selection
 
 
 class _Look(NamedTuple):

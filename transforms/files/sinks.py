@@ -8,14 +8,14 @@ from typing import IO, Any, Literal
 import apache_beam as beam
 from apache_beam.io.filebasedsink import DEFAULT_WINDOW_SHARD_NAME_TEMPLATE, FileBasedSink
 
-from ..coders.formats.compression import compressor
-from ..coders.formats.format import BLOCK_BYTES
-from ..coders.formats.tfrecord import FRAME_SIZE, framed
-from ..coders.records import Records
-from ..core.errors import DataError, OptionError
-from ..core.files import PathName
-from ..core.options import ReadOptions
-from .transform import Transform, tally
+from ...coders.formats.compression import compressor
+from ...coders.formats.format import BLOCK_BYTES
+from ...coders.formats.tfrecord import FRAME_SIZE, framed
+from ...coders.records import Records
+from ...core.errors import DataError, OptionError
+from ...core.files import PathName
+from ...core.options import ReadOptions
+from ..base.transform import Transform, tally
 from .writing import fires_again
 
 _BY_SUFFIX = {".gz": "gzip", ".deflate": "zlib", ".zst": "zstd", ".zstd": "zstd"}

@@ -9,10 +9,10 @@ from apache_beam.transforms.window import GlobalWindows
 from apache_beam.utils.timestamp import Timestamp
 from apache_beam.utils.windowed_value import WindowedValue
 
-from ..coders.blocks import Block
-from ..core.parcels import pack
-from ..jobs.aggregating import Aggregator, PartialStates, merged
-from ..jobs.keys import Key
+from ...coders.blocks import Block
+from ...core.parcels import pack
+from ...jobs.aggregating import Aggregator, PartialStates, merged
+from ...jobs.keys import Key
 
 # In bytes. Dataflow's Streaming Engine takes elements of up to 80 MB.
 _LARGEST_STATE_IN_A_STREAM = 32 << 20

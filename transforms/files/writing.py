@@ -13,15 +13,15 @@ from tensorflow_metadata.proto.v0.anomalies_pb2 import Anomalies
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatisticsList
 
-from ..checks.result import ValidationResult
-from ..coders.formats.tfrecord import framed
-from ..coders.records import Records
-from ..core import files
-from ..core.errors import OptionError
-from ..core.files import PathName
-from ..profiling.profile import Profile, state_of
-from ..schemas.files import schema_text
-from .transform import Transform, tally
+from ...checks.result import ValidationResult
+from ...coders.formats.tfrecord import framed
+from ...coders.records import Records
+from ...core import files
+from ...core.errors import OptionError
+from ...core.files import PathName
+from ...profiling.profile import Profile, state_of
+from ...schemas.files import schema_text
+from ..base.transform import Transform, tally
 
 T = TypeVar("T")
 

@@ -6,16 +6,16 @@ from dataclasses import KW_ONLY, replace
 import apache_beam as beam
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..checks.baselines import Baseline
-from ..core.options import Privacy, Rule, StatsOptions, ValidationOptions
-from ..profiling.profile import Profile, state_of
-from ..results.data import summary_for
-from ..results.results import Results
-from ..results.run import Run
-from ..results.staging import new_run_id
-from ..results.windows import paths_in
-from .statistics import ProfileOrStatistics
-from .transform import Deferred, side_input
+from ...checks.baselines import Baseline
+from ...core.options import Privacy, Rule, StatsOptions, ValidationOptions
+from ...profiling.profile import Profile, state_of
+from ...results.data import summary_for
+from ...results.results import Results
+from ...results.run import Run
+from ...results.staging import new_run_id
+from ...results.windows import paths_in
+from ..base.transform import Deferred, side_input
+from ..statistics import ProfileOrStatistics
 from .writing import Writer
 
 

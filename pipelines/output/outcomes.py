@@ -1,4 +1,4 @@
-"""Showing people, and other programs, what came of a command."""
+"""Showing the results of a run, with its exit status."""
 
 import json
 from collections.abc import Iterator
@@ -7,19 +7,19 @@ from typing import NamedTuple, Self
 
 from msgspec import to_builtins
 
-from ..checks.result import ValidationResult
-from ..core import files
-from ..core.errors import BeamgaugeError
-from ..core.options import Display, ValidationOptions
-from ..core.wording import count
-from ..reports.terminal.features import feature_lines
-from ..reports.terminal.findings import command_line, result_lines, verdict_line
-from ..reports.terminal.screen import Line, show_lines
-from ..results import manifest as names
-from ..results.folder import ResultsFolder
-from ..results.reporting import ReportInputs
-from ..results.run import Run
-from .arguments import Arguments
+from ...checks.result import ValidationResult
+from ...core import files
+from ...core.errors import BeamgaugeError
+from ...core.options import Display, ValidationOptions
+from ...core.wording import count
+from ...reports.terminal.features import feature_lines
+from ...reports.terminal.findings import command_line, result_lines, verdict_line
+from ...reports.terminal.screen import Line, show_lines
+from ...results import manifest as names
+from ...results.folder import ResultsFolder
+from ...results.reporting import ReportInputs
+from ...results.run import Run
+from ..options.arguments import Arguments
 
 
 class Outcome(NamedTuple):
@@ -51,7 +51,7 @@ def show_outcomes(given: Arguments, *outcomes: Outcome) -> int:
     display, strict = given.get(Display), given.get(ValidationOptions).strict
     passed = all(outcome.passed(strict) for outcome in outcomes)
     if display.junit:
-        from ..reports.junit import junit_xml
+        from ...reports.junit import junit_xml
 
         suites = [(outcome.folder.folder, outcome.findings) for outcome in outcomes]
         files.write(display.junit, junit_xml(suites, strict=strict))

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ..checks.result import ValidationResult
-from ..core import files
-from ..core.options import Display
-from ..core.serializing import to_json
-from ..core.wording import count
-from ..history.learning import Backtest
-from ..history.review import Review
-from ..reports.terminal.findings import command_line, result_lines
-from ..reports.terminal.partitions import backtest_lines, partition_lines, span_line, tally_line
-from ..reports.terminal.screen import Line, show_lines
+from ...checks.result import ValidationResult
+from ...core import files
+from ...core.options import Display
+from ...core.serializing import to_json
+from ...core.wording import count
+from ...history.learning import Backtest
+from ...history.review import Review
+from ...reports.terminal.findings import command_line, result_lines
+from ...reports.terminal.partitions import backtest_lines, partition_lines, span_line, tally_line
+from ...reports.terminal.screen import Line, show_lines
 
 _CONSEQUENCES = {
     "good": "is good, so later partitions are judged by it already.",
@@ -24,7 +24,7 @@ _CONSEQUENCES = {
 def show_backtest(backtest: Backtest, history: str, flags: list[str], display: Display) -> None:
     """`flags` are those that `validate` will need for the next partition."""
     if display.junit:
-        from ..reports.junit import junit_xml
+        from ...reports.junit import junit_xml
 
         suites = [
             (each.at, ValidationResult(records=each.records or 0, findings=each.findings))

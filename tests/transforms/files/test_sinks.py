@@ -8,7 +8,7 @@ from apache_beam.testing.test_stream import TestStream as Stream
 from apache_beam.transforms.window import FixedWindows, TimestampedValue
 
 from beamgauge import OptionError, WriteRecords, read_records
-from beamgauge.transforms import sinks
+from beamgauge.transforms.files import sinks
 from support.pipelines import batch, counters, seen, streaming
 from support.records import frames
 

@@ -8,10 +8,10 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.utils.windowed_value import WindowedValue
 
-from ..coders.arrow.frames import is_row
-from ..coders.blocks import Block
-from ..coders.formats.format import BLOCK_BYTES
-from ..core.options.fields import Positive, convert
+from ...coders.arrow.frames import is_row
+from ...coders.blocks import Block
+from ...coders.formats.format import BLOCK_BYTES
+from ...core.options.fields import Positive, convert
 
 _MOST_ROWS = 1 << 14
 

@@ -9,14 +9,14 @@ import apache_beam as beam
 import pyarrow as pa
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..coders.blocks import Block
-from ..coders.converting import selection_for, to_batches, to_records
-from ..core.files import PathName
-from ..core.options import ReadOptions, Selection
-from ..jobs.planning import Assignment, Source, planning_stages, planning_start
-from .batching import check_batch_size
-from .stages import CountingReporter, for_each_key, keyed, shuffled_through, workers_of
-from .transform import Deferred, Transform, derived, side_input
+from ...coders.blocks import Block
+from ...coders.converting import selection_for, to_batches, to_records
+from ...core.files import PathName
+from ...core.options import ReadOptions, Selection
+from ...jobs.planning import Assignment, Source, planning_stages, planning_start
+from ..base.batching import check_batch_size
+from ..base.stages import CountingReporter, for_each_key, keyed, shuffled_through, workers_of
+from ..base.transform import Deferred, Transform, derived, side_input
 
 
 class ReadRecordBatches(Transform):

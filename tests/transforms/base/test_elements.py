@@ -3,7 +3,7 @@ import pickle
 import apache_beam as beam
 
 from beamgauge import Profile
-from beamgauge.transforms.elements import LargeElementCoder
+from beamgauge.transforms.base.elements import LargeElementCoder
 from support.records import example
 from support.schemas import profile_of
 

@@ -8,8 +8,8 @@ from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import S3Options
 
 from beamgauge.core.errors import BeamgaugeError, DataError, OptionError
-from beamgauge.pipelines.launch import configure_filesystems, launch
 from beamgauge.pipelines.runners import RunOptions
+from beamgauge.pipelines.runners.launch import configure_filesystems, launch
 from beamgauge.results.folder import ResultsFolder
 from support.records import example, frames
 

@@ -14,10 +14,10 @@ from apache_beam.metrics import Metrics
 from apache_beam.transforms.error_handling import ErrorHandler
 from tensorflow_metadata.proto.v0.schema_pb2 import Schema
 
-from ..coders.converting import Rejected
-from ..core.errors import BeamgaugeError, OptionError
-from ..core.options import ReadOptions, StatsOptions
-from ..core.wording import count, listing
+from ...coders.converting import Rejected
+from ...core.errors import BeamgaugeError, OptionError
+from ...core.options import ReadOptions, StatsOptions
+from ...core.wording import count, listing
 from . import elements as _coders  # noqa: F401 (importing it registers them)
 
 NAMESPACE = "beamgauge"

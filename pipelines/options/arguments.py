@@ -5,8 +5,8 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Any, TypeVar, get_args, get_origin
 
-from ..core.errors import OptionError
-from ..core.options.fields import choices, convert, flags_of, plain_types
+from ...core.errors import OptionError
+from ...core.options.fields import choices, convert, flags_of, plain_types
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from ..core import files
-from ..core.errors import OptionError
-from ..core.options import Display
-from ..core.options.fields import option
+from ...core import files
+from ...core.errors import OptionError
+from ...core.options import Display
+from ...core.options.fields import option
 from .arguments import Arguments
 
 

@@ -1,0 +1,1 @@
+"""What a user asks for: flags, config files, and the paths that they name."""

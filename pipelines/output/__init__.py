@@ -1,0 +1,1 @@
+"""Showing people, and other programs, what came of a command."""
