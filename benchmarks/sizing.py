@@ -7,6 +7,7 @@ import contextlib
 import io
 import logging
 import os
+import pickle
 import resource
 import time
 from collections import Counter
@@ -18,9 +19,9 @@ from measuring import repeated, tabulate
 
 from beamgauge import read_records, write_records
 from beamgauge.coders.formats import planning
-from beamgauge.jobs import job
 from beamgauge.jobs.planning import Assignment
 from beamgauge.pipelines import cli
+from beamgauge.transforms import stages
 
 REPEATS = int(os.environ.get("REPEATS", 2))
 TASKS = int(os.environ.get("TASKS", 10_000))
@@ -28,18 +29,19 @@ TASKS = int(os.environ.get("TASKS", 10_000))
 
 def start_counting(dask_worker) -> None:
     logging.basicConfig(handlers=[logging.NullHandler()], force=True)
-    pack, read, dask_worker.counts = job.pack, Assignment.read, Counter()
+    keyed, read, dask_worker.counts = stages.keyed, Assignment.read, Counter()
 
-    def counted_pack(value):
-        parcel = pack(value)
-        dask_worker.counts["shuffled"] += len(parcel)
-        return parcel
+    def counted_keyed(addressed):
+        """Whatever one stage hands to the next passes through here."""
+        pair = keyed(addressed)
+        dask_worker.counts["shuffled"] += len(pickle.dumps(pair))
+        return pair
 
     def counted_read(*arguments):
         dask_worker.counts["tasks"] += 1
         return read(*arguments)
 
-    job.pack, Assignment.read = counted_pack, counted_read
+    stages.keyed, Assignment.read = counted_keyed, counted_read
 
 
 def counts_so_far(dask_worker) -> Counter:
@@ -75,6 +77,7 @@ class Cluster(distributed.LocalCluster):
             with contextlib.redirect_stdout(io.StringIO()):
                 assert cli.run(["profile", str(data), "-o", str(self.output), *flags]) == 0
             runs.append(Counter(seconds=time.perf_counter() - start) + self.counts() - before)
+        assert all(run["shuffled"] and run["tasks"] for run in runs), "nothing was counted"
         return min(runs, key=lambda run: run["seconds"])
 
     def peak_megabytes(self) -> float:
