@@ -68,7 +68,9 @@ def profile(data):
         loaded = State.from_bytes(storage.seal(body), "file")
         is_due = ("many",) in loaded.paths and crc32(data) % 16 == 0  # It is slow.
         for each in loaded, State.merged([loaded, full_profile() if is_due else loaded]):
-            each.statistics(bg.StatsOptions(schema=SCHEMA, num_rank_histogram_buckets=2))
+            bg.Profile(each).statistics(
+                bg.StatsOptions(schema=SCHEMA, num_rank_histogram_buckets=2)
+            )
             each.to_bytes()
 
 
