@@ -5,16 +5,13 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from .forecast import forecast
+from .forecast import ORDINARY, OUTLIER, forecast
 from .gapped import known, median, quantile, root_mean_square
 from .window import Window
 
 Bounds: TypeAlias = tuple[np.ndarray, np.ndarray]
 
-ORDINARY = 0.8  # So many of the partitions are taken to be sound.
-
 _ODDS = 100  # Against a false alarm from one metric, however many series it has.
-_OUTLIER = 5  # In ordinary errors.
 _GAP = 2  # An outlier is so many times the next smaller error.
 
 
@@ -85,7 +82,7 @@ class Expectations:
 def _without_outliers(errors: np.ndarray, harmless: np.ndarray) -> np.ndarray:
     """A fault stands apart from the other errors, whereas rain, or a rush, comes in every size."""
     errors = np.sort(errors, axis=0)
-    is_large = errors[1:] > np.maximum(_OUTLIER * quantile(errors, ORDINARY), harmless)
+    is_large = errors[1:] > np.maximum(OUTLIER * quantile(errors, ORDINARY), harmless)
     is_apart = errors[1:] > _GAP * errors[:-1]
     errors[1:][np.logical_or.accumulate(is_large & is_apart)] = np.nan
     return errors

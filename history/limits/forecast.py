@@ -11,6 +11,9 @@ import numpy as np
 from ...core.periods import Period
 from .gapped import mean, median, middles, quantile
 
+ORDINARY = 0.8  # So many of the partitions are taken to be sound.
+OUTLIER = 5  # In ordinary errors.
+
 _RECENT = 7
 _SEASONS: dict[Period, tuple[int, ...]] = {
     "hour": (24, 168),
@@ -30,15 +33,19 @@ class Forecast(NamedTuple):
 def forecast(values: np.ndarray, times: np.ndarray, period: Period) -> Forecast:
     """`times` are in periods and have one more than the values: today's, which is 0."""
     level = values - times[:-1, None] * _slope(values, times[:-1])
-    best = _by_recent(level)
-    least_error, seasonal = _SEASON_GAIN * mean(best.errors), []
+    plain = best = _by_recent(level)
+    seasonal = []
     for length in _SEASONS[period]:
         if not (times[:-1] % length == 0).any():
             continue
-        offsets = _season(level, times, length)
-        other = _by_recent(level - offsets[:-1] + offsets[-1])
-        is_better = mean(other.errors) < least_error
-        least_error = np.where(is_better, mean(other.errors), least_error)
+        # A partition that neither forecast explains says nothing for or against the season.
+        errors = np.fmin(best.errors, _with_season(level, level, times, length).errors)
+        is_sound = errors <= OUTLIER * quantile(errors, ORDINARY)
+        other = _with_season(level, np.where(is_sound, level, np.nan), times, length)
+        by_plain, by_best, by_other = (
+            mean(np.where(is_sound, each.errors, np.nan)) for each in (plain, best, other)
+        )
+        is_better = by_other < np.minimum(_SEASON_GAIN * by_plain, by_best)
         best = Forecast(*(np.where(is_better, *pair) for pair in zip(other, best, strict=True)))
         seasonal.append(other.expected)
     # A short history cannot prove a season, so what one would give is allowed all the same.
@@ -46,6 +53,12 @@ def forecast(values: np.ndarray, times: np.ndarray, period: Period) -> Forecast:
     # A trend may end any day. So a forecast allows what was never seen, but does not demand it.
     seen = np.clip(best.expected, np.fmin.reduce(values), np.fmax.reduce(values))
     return best._replace(expected=np.vstack([expected, seen]))
+
+
+def _with_season(values: np.ndarray, sound: np.ndarray, times: np.ndarray, length: int) -> Forecast:
+    """The forecast once the season of the sound values is taken out."""
+    offsets = _season(sound, times, length)
+    return _by_recent(values - offsets[:-1] + offsets[-1])
 
 
 def _by_recent(values: np.ndarray) -> Forecast:

@@ -6,7 +6,8 @@ sampling explains, and large enough to matter. So the margin is the widest of th
 
 import numpy as np
 
-from .expectations import ORDINARY, Bounds, Expectations
+from .expectations import Bounds, Expectations
+from .forecast import ORDINARY
 from .gapped import known, median, quantile
 from .shares import limits_of_shares
 from .window import FEWEST_PARTITIONS, ROOT_ID, SECONDS, Window

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...summaries.metrics.readings import LEAST_LISTED_SHARE
-from .expectations import ORDINARY, Bounds, Expectations, angle_of, share_of
+from .expectations import Bounds, Expectations, angle_of, share_of
+from .forecast import ORDINARY
 from .gapped import median, quantile
 
 _LEAST_ANGLE = 0.08  # From 50% to 58%, or from 10% to 15%.

@@ -34,6 +34,17 @@ def test_a_few_bad_days_in_a_backfill_do_not_let_the_next_one_pass(faulty, bad_d
     assert gate.messages(faulty(28))
 
 
+@pytest.mark.parametrize("bad_days", [(10, 17, 22), (9, 13, 19)])
+def test_a_few_bad_days_do_not_hide_the_weekly_season(bad_days):
+    def day(number):
+        usual = 3000 if number % 7 == 5 else 4000
+        return orders(number, usual // 2 if number in bad_days else usual)
+
+    gate = Gate(day, 28)
+    assert gate.messages() == []
+    assert gate.messages(orders(28, 2800))
+
+
 def test_a_change_fails_until_it_is_accepted_and_is_then_the_norm(faulty):
     gate = Gate(lambda number: orders(number) if number < 12 else faulty(number), 12)
     gate.add(status="failed")
