@@ -13,7 +13,6 @@ import msgspec
 from msgspec import Meta, structs
 
 from ..errors import BeamgaugeError, OptionError, did_you_mean
-from ..logical_types import show_duration
 from .gate import Severity
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
@@ -258,6 +257,8 @@ def as_written(value: Any) -> Any:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, timedelta):
+        from ..logical_types import show_duration  # It needs NumPy, which --help does without.
+
         return show_duration(value // timedelta(microseconds=1))
     if isinstance(value, os.PathLike):
         return os.fspath(value)

@@ -43,7 +43,7 @@ def graph_of(cli, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
         (tmp_path / "a.csv").write_text("a\n1\n")
         (tmp_path / "schema.pbtxt").write_text(SCHEMA)
-        assert cli(*arguments, "-o", "out").status == 0
+        assert cli(*arguments, "-o", "out", "--runner", "DirectRunner").status == 0
         return primitives.found
 
     return graph
