@@ -83,6 +83,7 @@ class MetricCheck(Check, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         _require_bounds(self.min, self.max)
+        _require_groups_to_tolerate(self, "widen min or max")
 
     @property
     def usual_name(self) -> str:
@@ -128,6 +129,7 @@ class FreshCheck(Check, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not re.fullmatch(f"(?:{_SPAN_PART})+", self.within):
             raise ValueError(f"within is {self.within!r}; write {_SPAN}")
+        _require_groups_to_tolerate(self, "lengthen within")
 
     @property
     def seconds(self) -> float:
@@ -216,10 +218,8 @@ def _parse(entry: Any) -> Check:
         raise OptionError(f"a check is a mapping such as {{row: a < b}}, not {entry!r}")
     keys = [key for key in KINDS if key in entry]
     if len(keys) != 1:
-        hints = (did_you_mean(str(key), KINDS) for key in entry if not keys)
-        raise OptionError(
-            f"a check has just one of the keys {', '.join(KINDS)}{next(filter(None, hints), '')}"
-        )
+        hint = "" if keys else _kind_meant(entry)
+        raise OptionError(f"a check has just one of the keys {', '.join(KINDS)}{hint}")
     kind = KINDS[keys[0]]
     known = [field.encode_name for field in structs.fields(kind)]
     for key, value in entry.items():
@@ -240,6 +240,13 @@ def _parse(entry: Any) -> Check:
         return msgspec.convert(plain, kind, strict=False)
     except msgspec.ValidationError as error:
         raise OptionError(_in_plain_words(error, entry, keys[0])) from None
+
+
+def _kind_meant(entry: Mapping[str, Any]) -> str:
+    """The end of the message about a check that has no kind."""
+    hints = (did_you_mean(str(key), KINDS) for key in entry if key not in _FORMS)
+    bounds = "; to bound each value, write a row such as 'x between 0 and 5'"
+    return next(filter(None, hints), bounds if entry.keys() & {"min", "max"} else "")
 
 
 def _in_plain_words(error: msgspec.ValidationError, entry: Mapping[str, Any], kind: str) -> str:
@@ -276,3 +283,9 @@ def _require_bounds(least: float | str | None, most: float | str | None) -> None
         raise ValueError("a bound cannot be NaN")
     if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
         raise ValueError(f"the min, {least}, is above the max, {most}")
+
+
+def _require_groups_to_tolerate(check: Check, instead: str) -> None:
+    """A check that blames no record has nothing to tolerate but whole groups."""
+    if check.tolerance is not None and check.by is None:
+        raise ValueError(f"this check blames no record, so tolerance needs by; or {instead}")

@@ -110,7 +110,12 @@ class Conditions:
                 variants = operands.variants(Operand(path, Use.LIST))
             fitting = min(variants, key=lambda each: each.is_misfit, default=None)
             arrays[name] = pa.nulls(block.rows) if fitting is None else fitting.array
-        return _as_answers(function(pa.record_batch(arrays)), block.rows)
+        try:
+            returned = function(pa.record_batch(arrays))
+        except (AttributeError, TypeError) as error:  # As code written for a DataFrame raises.
+            error.add_note("A check is given a pyarrow RecordBatch; to_pandas() makes it a frame.")
+            raise
+        return _as_answers(returned, block.rows)
 
 
 @contextmanager

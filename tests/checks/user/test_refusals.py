@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from beamgauge import OptionError, RecordValidator
+from beamgauge import OptionError, RecordValidator, validate
 from beamgauge.checks.user.sql import engine
 from support.checks import checked
 from support.schemas import schema_of
@@ -21,6 +21,10 @@ DATA = {"fare": [1.0], "city": ["Oslo"]}
         ({"row": "fare > 0", "tolerance": 5}, "tolerance is 5; write a share from 0 to 1"),
         ({"row": "fare > 0", "severity": "warn"}, "'warn'; write error, warning or note"),
         ({"row": " "}, "write SQL"),
+        ({"feature": "fare", "min": 0}, "fresh; to bound each value, write a row"),
+        ({"metrc": "mean", "feature": "fare", "min": 0}, "did you mean 'metric'?"),
+        ({"metric": "count", "min": 5, "tolerance": 0.1}, "tolerance needs by; or widen min"),
+        ({"fresh": "fare", "within": "1d", "tolerance": 0.1}, "tolerance needs by; or lengthen"),
         ({"share": "fare > 0", "max": "5%"}, "max is '5%'; write a share"),
         ({"metric": "missing", "feature": "fare", "max": 5}, "is a share from 0 to 1"),
         ({"metric": "p99", "feature": "fare", "max": 5}, "there are copied, count, distinct"),
@@ -96,3 +100,10 @@ def test_duckdb_has_one_thread_and_no_files_or_extensions():
         "TimeZone": "UTC",
     }
     assert {name: engine.call("current_setting", name) for name in settings} == settings
+
+
+@pytest.mark.parametrize("check", [lambda rows: rows.fare > 0, lambda rows: rows["fare"] > 0])
+def test_a_function_written_for_pandas_is_told_what_it_was_given(check):
+    with pytest.raises((AttributeError, TypeError), match=r"RecordBatch; to_pandas\(\) makes"):
+        validate(DATA, checks=[check])
+    assert validate(DATA, checks=[lambda rows: check(rows.to_pandas())]).passed()
