@@ -66,6 +66,11 @@ class RecordValidator:
 
     def validate(self, record: bytes | Mapping[str, Any]) -> list[Reason]:
         """Why a dict, or a serialized Example or SequenceExample, fails; nothing if it passes."""
+        if is_frame(record):
+            raise TypeError(
+                f"expected a dict or a serialized record, not {type(record).__name__}; "
+                "give a frame to validate_batch, or one of its rows as a dict"
+            )
         return self.validate_batch([record]).get(0, [])
 
     def validate_batch(self, records: Any) -> dict[int, list[Reason]]:

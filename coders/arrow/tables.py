@@ -1,7 +1,8 @@
 """Tables in memory: Arrow's, pandas', and whatever else offers an Arrow stream."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -59,4 +60,9 @@ def _batches(data: Any) -> Any:
         return [data]
     if isinstance(data, pa.Table):
         return data.to_batches()
-    return pa.RecordBatchReader.from_stream(data) if hasattr(data, "__arrow_c_stream__") else data
+    if hasattr(data, "__arrow_c_stream__"):
+        with suppress(pa.ArrowInvalid):  # A lone column offers a stream too.
+            return pa.RecordBatchReader.from_stream(data)
+    elif isinstance(data, Iterable):
+        return data
+    raise TypeError(f"expected a table, or RecordBatches, not {type(data).__name__}")

@@ -27,6 +27,11 @@ def test_the_rows_of_any_table_are_validated(make):
     [
         (lambda: bg.generate_statistics(TABLE, SCHEMA), "expected StatsOptions, not Schema"),
         (lambda: bg.generate_statistics("x", read_options={"a": 1}), "expected ReadOptions"),
+        (lambda: bg.validate(None, SCHEMA), "expected a table, or RecordBatches, not NoneType"),
+        (lambda: bg.validate(TABLE.to_pandas().x, SCHEMA), "expected a table, .* not Series"),
+        (lambda: bg.validate(TABLE["x"], SCHEMA), "expected a table, .* not ChunkedArray"),
+        (lambda: bg.RecordValidator(SCHEMA).validate(TABLE), "give a frame to validate_batch"),
+        (lambda: bg.RecordValidator(SCHEMA).validate(TABLE.to_pandas().iloc[0]), "as a dict"),
         (lambda: bg.ExampleDecoder("schema.pbtxt"), "expected Schema, not str"),
         (lambda: bg.RecordValidator(SCHEMA, rules=[{"feature": "x"}]), "expected Rule, not dict"),
         (lambda: bg.RecordValidator(SCHEMA, rules=iter([])), "not an iterator"),
