@@ -38,9 +38,7 @@ def forecast(values: np.ndarray, times: np.ndarray, period: Period) -> Forecast:
     for length in _SEASONS[period]:
         if not (times[:-1] % length == 0).any():
             continue
-        # A partition that neither forecast explains says nothing for or against the season.
-        errors = np.fmin(best.errors, _with_season(level, level, times, length).errors)
-        is_sound = errors <= OUTLIER * quantile(errors, ORDINARY)
+        is_sound = _are_sound(level, best, times, length)
         other = _with_season(level, np.where(is_sound, level, np.nan), times, length)
         by_plain, by_best, by_other = (
             mean(np.where(is_sound, each.errors, np.nan)) for each in (plain, best, other)
@@ -53,6 +51,14 @@ def forecast(values: np.ndarray, times: np.ndarray, period: Period) -> Forecast:
     # A trend may end any day. So a forecast allows what was never seen, but does not demand it.
     seen = np.clip(best.expected, np.fmin.reduce(values), np.fmax.reduce(values))
     return best._replace(expected=np.vstack([expected, seen]))
+
+
+def _are_sound(values: np.ndarray, other: Forecast, times: np.ndarray, length: int) -> np.ndarray:
+    """A value that neither the season nor the other forecast explains must not decide on them."""
+    errors = np.fmin(other.errors, _with_season(values, values, times, length).errors)
+    # Of a phase that has come only once or twice, any value may be the usual one.
+    is_new_phase = ((times[:-1, None] - times[:-1]) % length == 0).sum(axis=1, keepdims=True) <= 2
+    return is_new_phase | (errors <= OUTLIER * quantile(errors, ORDINARY))
 
 
 def _with_season(values: np.ndarray, sound: np.ndarray, times: np.ndarray, length: int) -> Forecast:

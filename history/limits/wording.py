@@ -168,10 +168,10 @@ def _values(cause: Cause, window: Window) -> list[str]:
 def _consequences(cause: Cause) -> str:
     """What else is outside its limits, and is put down to this cause."""
     sentences = []
-    names = dict.fromkeys(other.series.metric for other in cause.others)
-    names.pop(cause.lead.series.metric, None)
-    if names:
-        sentences.append(f"Other metrics outside their limits: {listing(names)}.")
+    titles = {each.series.metric: title_of(each.series, hide_values=True) for each in cause.others}
+    titles.pop(cause.lead.series.metric, None)
+    if titles:
+        sentences.append(f"Also unusual: {listing(titles.values(), 3)}.")
     if cause.effects:
         affected = (".".join(each.path) or title_of(each.lead.series) for each in cause.effects)
         sentences.append(f"It also shows in {listing(dict.fromkeys(affected), 10)}.")

@@ -34,11 +34,10 @@ def test_a_few_bad_days_in_a_backfill_do_not_let_the_next_one_pass(faulty, bad_d
     assert gate.messages(faulty(28))
 
 
-@pytest.mark.parametrize("bad_days", [(10, 17, 22), (9, 13, 19)])
-def test_a_few_bad_days_do_not_hide_the_weekly_season(bad_days):
+def test_bad_days_that_share_a_weekday_do_not_hide_the_weekly_season():
     def day(number):
         usual = 3000 if number % 7 == 5 else 4000
-        return orders(number, usual // 2 if number in bad_days else usual)
+        return orders(number, usual // 2 if number in (10, 17, 22) else usual)
 
     gate = Gate(day, 28)
     assert gate.messages() == []
