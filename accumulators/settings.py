@@ -54,7 +54,9 @@ class Settings(Struct, frozen=True):
         """What is asked for must have been done when the data was read."""
         for option, asked in structs.asdict(self).items():
             if asked and asked != getattr(stored, option):
-                raise OptionError(f"{name} was made with other {option}; that needs the data")
+                raise OptionError(
+                    f"{name} was made with {option} set otherwise; to change it, read the data"
+                )
 
     def require_same(self, other: "Settings") -> None:
         for name, mine in structs.asdict(self).items():

@@ -1,8 +1,10 @@
 """What `profile` and `validate` do alike: prepare a job, and run it."""
 
 from contextlib import nullcontext
+from pathlib import Path
 
 from ..checks.checklist import Checklist
+from ..core.errors import OptionError
 from ..core.options import (
     Display,
     HistoryOptions,
@@ -14,7 +16,7 @@ from ..core.options import (
 from ..jobs.job import Job
 from ..profiling.profiler import Profiler
 from ..reports.terminal.screen import progress_bar
-from ..results.manifest import ALWAYS_WRITTEN, MANIFEST
+from ..results.manifest import ALWAYS_WRITTEN, MANIFEST, PROFILE
 from ..results.ownership import own_files, require_harmless
 from ..results.publishing import drafting
 from ..results.run import Run
@@ -63,6 +65,9 @@ def new_run(
 def run_job(run: Run, given: Arguments, job: Job | None = None) -> int:
     """Run the job that publishes the run's results: by default, a profile or a validation."""
     keep_apart([*run.inputs, *run.compared], run.output, MANIFEST, *own_files(run.output))
+    for path in run.inputs:
+        if Path(path, PROFILE).is_file():
+            raise OptionError(f"{path} holds results, not data; validate reads those with --from")
     finished = finish_job(run, given, job or results_job(run))
     return show_outcomes(given, Outcome.of(run)) if finished else 0
 

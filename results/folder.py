@@ -17,6 +17,8 @@ from ..core.files import MissingFileError, PathName
 from .manifest import MANIFEST, PROFILE, RESULT, STATISTICS, content_hash, read_manifest
 from .staging import whole_drafts
 
+_IF_DATA = "; if that is data, profile it first, with beamgauge profile DATA -o DIR"
+
 
 class NoResultsError(DataError):
     """No run has finished writing to a folder."""
@@ -34,7 +36,9 @@ class ResultsFolder:
             with suppress(MissingFileError):
                 self.manifest = read_manifest(files.join(place, MANIFEST))
                 return
-        raise NoResultsError(f"{self.folder}: no results are there (it has no {MANIFEST})")
+        raise NoResultsError(
+            f"{self.folder}: no results are there (it has no {MANIFEST}){_IF_DATA}"
+        )
 
     def _places(self) -> Iterator[str]:
         yield self.folder
@@ -89,7 +93,7 @@ def load_statistics(input_path: PathName) -> DatasetFeatureStatisticsList:
     except (text_format.ParseError, UnicodeDecodeError):
         statistics = None
     if statistics is None or not statistics.datasets:
-        raise DataError(f"{path}: the file does not hold one DatasetFeatureStatisticsList")
+        raise DataError(f"{path}: the file does not hold statistics{_IF_DATA}")
     return statistics
 
 

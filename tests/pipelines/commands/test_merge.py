@@ -47,3 +47,9 @@ def test_the_same_input_twice_is_refused(days, cli, tmp_path):
 def test_a_folder_without_results_is_refused(days, cli, tmp_path):
     status, _, err = cli("merge", days[0], tmp_path / "data", "-o", tmp_path / "out")
     assert (status, "no results are there" in err) == (2, True)
+    assert "if that is data, profile it first" in err
+
+
+def test_results_are_not_taken_for_data(days, cli, tmp_path):
+    status, _, err = cli("profile", days[0], "-o", tmp_path / "out")
+    assert (status, "holds results, not data" in err) == (2, True)

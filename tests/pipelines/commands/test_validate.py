@@ -106,7 +106,7 @@ def test_stored_results_are_checked_against_an_edited_schema(validate, cli, tmp_
     assert cli(*stored).status == 1
     (tmp_path / "schema").write_text(SCHEMA.replace("min: 0", "min: -1").replace("n: 1", "n: 0.9"))
     assert cli(*stored).status == 0
-    assert "made with other slices" in cli(*stored, "--slice", "age").err
+    assert "made with slices set otherwise" in cli(*stored, "--slice", "age").err
 
 
 def test_mixed_kinds_are_a_finding_with_a_schema(cli, tmp_path):
