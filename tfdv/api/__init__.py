@@ -2,4 +2,4 @@
 
 from ...core.exports import lazily
 
-__getattr__, __all__ = lazily(__name__, {}, modules="validation_api")
+__getattr__, __all__ = lazily(__name__, {}, modules="stats_api validation_api")

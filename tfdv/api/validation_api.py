@@ -20,8 +20,10 @@ from ...checks.read_warnings import no_records
 from ...checks.result import ValidationResult
 from ...checks.updating import Updater
 from ...core.errors import OptionError
+from ...core.options import StatsOptions
 from ...core.paths import FeaturePath
 from ...core.wording import count, listing
+from ...results.data import DataOrStatistics, summary_for
 from ...summaries.messages.importing import from_statistics
 from ...summaries.summary import Summary
 
@@ -126,7 +128,7 @@ def _result(data: Summary, checklist: Checklist, baselines: list[Baseline]) -> V
 
 def update_schema(
     schema: Schema,
-    statistics: Statistics,
+    statistics: DataOrStatistics,
     infer_feature_shape: bool = True,
     max_string_domain_size: int = 100,
 ) -> Schema:
@@ -136,7 +138,7 @@ def update_schema(
 
     Args:
         schema: The schema to start from.
-        statistics: Those of the data to accept.
+        statistics: The data to accept, or its statistics.
         infer_feature_shape: As in TFDV, it has no effect: a new feature never gets a shape, and a
             shape that holds is never removed.
         max_string_domain_size: List the values of a feature that has no more than this.
@@ -146,9 +148,8 @@ def update_schema(
         >>> beamgauge.get_domain(beamgauge.update_schema(schema, statistics), "city").value
         ['Lima', 'Oslo', 'Rome']
     """
-    update = Updater(max_string_domain_size=max_string_domain_size).update(
-        schema, _whole(statistics)
-    )
+    whole = replace(summary_for(statistics, StatsOptions()), slices={})
+    update = Updater(max_string_domain_size=max_string_domain_size).update(schema, whole)
     if update.left:
         warnings.warn(f"the data still fails: {listing(map(str, update.left))}", stacklevel=2)
     return update.schema

@@ -2,4 +2,4 @@
 
 from ...core.exports import lazily
 
-__getattr__, __all__ = lazily(__name__, {}, modules="stats_options")
+__getattr__, __all__ = lazily(__name__, {}, modules="generators stats_options")
