@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from ..core.errors import OptionError
 from ..core.logical_types import time_zone
+from ..core.options.fields import convert
 from ..core.periods import Period, Time, next_start, parse_time, period_start, usual_period
 
 _ENOUGH_TO_SETTLE = 8
@@ -21,6 +22,7 @@ class Timeline(Struct, frozen=True):
     zone: str = "UTC"
 
     def __post_init__(self) -> None:
+        convert("period", self.period, Period | None)
         try:
             time_zone(self.zone)
         except (KeyError, OSError, ValueError):

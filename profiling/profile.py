@@ -7,6 +7,7 @@ from tensorflow_metadata.proto.v0.statistics_pb2 import DatasetFeatureStatistics
 
 from ..accumulators.state import State
 from ..core import files
+from ..core.errors import require
 from ..core.files import PathName
 from ..core.options import StatsOptions
 from ..core.wording import count
@@ -63,4 +64,4 @@ class Profile:
 
 
 def state_of(profile: Profile) -> State:
-    return profile._state
+    return require(profile, Profile)._state

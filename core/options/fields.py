@@ -1,6 +1,7 @@
 """Declaring an option, and checking its value against its type."""
 
 import dataclasses
+import reprlib
 from functools import cache
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
 
@@ -71,13 +72,13 @@ def choices(type_: Any) -> list[str]:
 
 
 def convert(name: str, value: Any, type_: Any, *, from_text: bool = False) -> Any:
-    value = value.item() if hasattr(value, "dtype") else value
+    value = value.tolist() if hasattr(value, "tolist") else value
     try:
         return msgspec.convert(value, type_, strict=not from_text)
     except msgspec.ValidationError as error:
         if listed := choices(type_):
             raise OptionError(f"{name} is {value!r}, not one of {', '.join(listed)}") from None
-        raise OptionError(f"{name} cannot be {value!r}: {error}") from None
+        raise OptionError(f"{name} cannot be {reprlib.repr(value)}: {error}") from None
 
 
 def check_fields(options: Any) -> None:

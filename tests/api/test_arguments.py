@@ -32,6 +32,7 @@ def test_the_rows_of_any_table_are_validated(make):
         (lambda: bg.validate(TABLE["x"], SCHEMA), "expected a table, .* not ChunkedArray"),
         (lambda: bg.RecordValidator(SCHEMA).validate(TABLE), "give a frame to validate_batch"),
         (lambda: bg.RecordValidator(SCHEMA).validate(TABLE.to_pandas().iloc[0]), "as a dict"),
+        (lambda: bg.Profile.merged([TABLE]), "expected Profile, not Table"),
         (lambda: bg.ExampleDecoder("schema.pbtxt"), "expected Schema, not str"),
         (lambda: bg.RecordValidator(SCHEMA, rules=[{"feature": "x"}]), "expected Rule, not dict"),
         (lambda: bg.RecordValidator(SCHEMA, rules=iter([])), "not an iterator"),
@@ -50,3 +51,23 @@ def test_a_results_folder_is_not_a_schema(tmp_path):
     bg.write_schema_text(SCHEMA, tmp_path / "schema.pbtxt")
     with pytest.raises(bg.SchemaError, match=r"is a folder; .* such as .*/schema.pbtxt"):
         bg.load_schema(tmp_path)
+
+
+def test_a_column_is_refused_where_its_name_is_wanted():
+    with pytest.raises(bg.OptionError, match=r"label cannot be \[1, 7\]"):
+        bg.audit(TABLE, label=TABLE.to_pandas().x)
+
+
+def test_an_unknown_period_is_refused(tmp_path):
+    with pytest.raises(bg.OptionError, match="period is 'daily', not one of hour, day, week"):
+        bg.History(tmp_path, period="daily")
+
+
+def test_a_schema_is_updated_from_a_table():
+    assert bg.get_domain(bg.update_schema(SCHEMA, TABLE), "x").max == 7
+
+
+def test_the_index_that_pandas_saves_in_csv_gets_a_warning(tmp_path):
+    TABLE.to_pandas().to_csv(tmp_path / "x.csv")
+    with pytest.warns(UserWarning, match=r"x.csv: .* read as 'column_1'.*index=False"):
+        assert len(bg.infer_schema(tmp_path / "x.csv").feature) == 2

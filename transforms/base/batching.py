@@ -62,7 +62,7 @@ class BatchRecords(beam.DoFn):
             return record.to_batches()
         if not (isinstance(record, bytes) or is_row(record)):
             name = type(record).__name__
-            raise TypeError(f"expected a serialized record, a row or a table, not {name}")
+            raise TypeError(f"expected a serialized record, a row or an Arrow table, not {name}")
         held = self._held[window, pane]
         held.records.append(record)
         held.timestamps.append(timestamp)

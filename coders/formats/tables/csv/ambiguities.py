@@ -59,10 +59,10 @@ def with_warnings(chunks: Iterable[Lines], layout: Layout, reader: Format) -> It
     warns_of_quotes = reader.options.quote == "auto"
     warns_of_empty_rows = reader.selection.schema is None  # Under a schema they are a finding.
     for lines in chunks:
-        if lines.first.position == 0 and (
-            message := _grouped_digits(lines, layout, reader.options)
-        ):
-            warnings.warn(message, stacklevel=1)
+        if lines.first.position == 0:
+            at_start = _grouped_digits(lines, layout, reader.options), _row_labels(lines, layout)
+            for warning in filter(None, at_start):
+                warnings.warn(warning, stacklevel=1)
         if warns_of_quotes and (message := _stray_quotes(lines, layout)):
             warnings.warn(message, stacklevel=1)
             warns_of_quotes = False
@@ -84,6 +84,18 @@ def _grouped_digits(lines: Lines, layout: Layout, options: ReadOptions) -> str |
     return (
         f"{lines.location(line)}: the point in {grouped[1].decode()} is read as a decimal point. "
         "Give --decimal , --thousands . if it stands between thousands, or --decimal . if not"
+    )
+
+
+def _row_labels(lines: Lines, layout: Layout) -> str | None:
+    """pandas and R write a frame's row labels as a first column with no name."""
+    if not layout.names or layout.names[0] or not len(lines.kept):
+        return None
+    if lines.text_of(0).startswith(layout.delimiter.encode()):
+        return None
+    return (
+        f"{lines.first.file}: the first column has no name, and is read as 'column_1'. "
+        "If it is a frame's index, save the file with to_csv(index=False)"
     )
 
 
