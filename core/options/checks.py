@@ -228,6 +228,8 @@ def _parse(entry: Any) -> Check:
             hint = "; put SQL that has a comma in quotes" if value is None else ""
             hint = hint or did_you_mean(str(key), known)
             raise OptionError(f"a check with {keys[0]!r} has no key {key!r}{hint}")
+    if entry.get("lists") and not any(map(entry.get, ("row", "share", "when"))):
+        raise OptionError("lists says how SQL reads a feature, but the check has no SQL")
     plain = {key: as_written(value) for key, value in entry.items()}
     for bound in plain.keys() & {"min", "max"}:
         if isinstance(plain[bound], str):

@@ -21,6 +21,7 @@ DATA = {"fare": [1.0], "city": ["Oslo"]}
         ({"row": "fare > 0", "tolerance": 5}, "tolerance is 5; write a share from 0 to 1"),
         ({"row": "fare > 0", "severity": "warn"}, "'warn'; write error, warning or note"),
         ({"row": " "}, "write SQL"),
+        ({"unique": "city", "lists": "city"}, "the check has no SQL"),
         ({"feature": "fare", "min": 0}, "fresh; to bound each value, write a row"),
         ({"metrc": "mean", "feature": "fare", "min": 0}, "did you mean 'metric'?"),
         ({"metric": "count", "min": 5, "tolerance": 0.1}, "tolerance needs by; or widen min"),
