@@ -176,9 +176,9 @@ def _unwatched(
     for path, feature in data.features.items():
         if path in known and feature.kind != Kind.STRUCT:
             if not checklist.context.is_on(path):
-                yield Unwatched(path, "the schema switches off its checks")
+                yield Unwatched(path, "the schema switches off the checks")
             elif path not in watched:
-                yield Unwatched(path, "the schema has no limit on its values")
+                yield Unwatched(path, "the schema has no limit on the values")
 
 
 def _unused_baselines(baselines: Sequence[Baseline], checklist: Checklist) -> Iterator[NotRun]:

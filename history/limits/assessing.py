@@ -114,11 +114,11 @@ def _unwatched(
     )
     for path, id_ in zip(paths, feature_ids(paths).tolist(), strict=True):
         if path in calendars:
-            yield Unwatched(path, "its values follow the calendar, and pass as long as they do")
+            yield Unwatched(path, "the values follow the calendar, and pass as long as they do")
         elif (times := had_values.get(id_, 0)) < FEWEST_PARTITIONS:
             partitions = count(times, "recent partition")
             yield Unwatched(
-                path, f"it had values in {partitions}, and limits take {FEWEST_PARTITIONS}"
+                path, f"there were values in {partitions}, and limits take {FEWEST_PARTITIONS}"
             )
 
 

@@ -18,6 +18,7 @@ from .screen import Line, and_more
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold"}
 _MOST_FINDINGS = 20
 _MOST_DRIFTS = 5
+_MOST_NOT_RUN = 5
 
 
 def command_line(*words: object) -> Line:
@@ -63,7 +64,8 @@ def result_lines(result: ValidationResult, read_flags: Sequence[str] = ()) -> It
     for reason, names in by_reason.items():
         yield []
         yield [("not run", "bold yellow"), f"  {reason}"]
-        yield [f"  {listing(names)}"]
+        yield from ([f"  {name}"] for name in names[:_MOST_NOT_RUN])
+        yield from and_more(len(names) - _MOST_NOT_RUN)
     yield from _unwatched_lines(result.unwatched)
 
 

@@ -77,6 +77,14 @@ def test_a_schema_slices_and_quarantine_still_apply(has_output, cli, history, tm
     assert failed.num_rows == table["country"].to_pylist().count("NL")
 
 
+@pytest.mark.parametrize(("check", "is_told"), [("price > 0", False), ("price < 0", True)])
+def test_a_run_says_what_accepting_will_not_excuse(cli, history, tmp_path, check, is_told):
+    (config := tmp_path / "gate.yaml").write_text(f"checks: [row: {check}]")
+    data = write_day(tmp_path / "data", 12, orders(12, count=50))
+    out = cli("validate", data, "--history", history, "--config", config).out
+    assert ("--accept" in out, "A rerun still fails" in out) == (True, is_told)
+
+
 def test_stored_results_are_judged_and_the_history_stays_as_it_is(cli, history, tmp_path):
     cli("profile", write_day(tmp_path / "data", 12, orders(12, count=50)), "-o", tmp_path / "out")
     assert cli("validate", "--from", tmp_path / "out", "--history", history).status == 1
