@@ -30,14 +30,14 @@ def column_types(summary: Summary) -> list[ColumnType]:
 
 
 def reading_schema(types: Iterable[ColumnType]) -> schema_pb2.Schema:
-    """A schema with the latest type of each column of text.
+    """A schema with the latest type of each column of text or of times.
 
-    Numbers get no entry, so that they may be whole on one day and not on the next.
+    Other numbers get no entry, so that they may be whole on one day and not on the next.
     """
     schema = schema_pb2.Schema()
     for name, kind, logical_type in {column.name: column for column in types}.values():
-        if kind == Kind.BYTES.name:
-            feature = schema.feature.add(name=name, type=schema_pb2.BYTES)
+        if kind == Kind.BYTES.name or (logical_type and logical_type.is_instant):
+            feature = schema.feature.add(name=name, type=kind)
             if logical_type:
                 declare_type(feature, logical_type)
     return schema

@@ -1,5 +1,6 @@
 from datetime import date
 
+import pandas as pd
 import pytest
 
 import beamgauge
@@ -50,3 +51,18 @@ def test_a_time_with_no_partition_is_refused_with_the_nearest(history):
 def test_a_rule_may_announce_a_feature_that_has_yet_to_come(history):
     rule = beamgauge.Rule(feature="coupon", finding="NEW_FEATURE", severity="note")
     assert history.validate(orders(12), at=day(12), rules=[rule]).passed()
+
+
+def test_times_that_pandas_writes_as_numbers_are_read_by_the_historys_type(tmp_path):
+    def timed(number):
+        frame = orders(number).to_pandas()
+        minutes = pd.to_timedelta(frame.index, "min")
+        return frame.assign(placed=(pd.Timestamp(day(number)) + minutes).as_unit("us"))
+
+    history = History(tmp_path / "history")
+    for number in range(8):
+        history.add(timed(number), at=day(number))
+    today = timed(8)
+    today["placed"] = today["placed"].dt.as_unit("ms").astype("int64")
+    today.to_json(tmp_path / "today", orient="records", lines=True)
+    assert history.validate(tmp_path / "today", at=day(8)).findings == []

@@ -7,6 +7,8 @@ which says what is wrong with it, or writes it again in the usual way.
 import json
 import re
 import sys
+import warnings
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import compress
@@ -100,6 +102,12 @@ class JsonLines(TextTable):
             return super().block(rows, origins)
         shapes = list(map(Shape._make, rows.shapes))
         paths, count = paths_of(shapes), len(rows.positions)
+        if count == 1 and _is_a_frame_by_column(paths):
+            warnings.warn(
+                f"{origins[0]}: this one record looks like a whole frame, as pandas' to_json "
+                "writes it by default; write it with orient='records' and lines=True",
+                stacklevel=2,
+            )
         wanted = [is_wanted(path, self.selection.only) for path in paths]
         passed_over = tuple(
             path
@@ -139,6 +147,13 @@ class JsonLines(TextTable):
             sources[list(new_texts)] = len(texts) + np.arange(len(new_texts))
             texts = Records.concat([texts, Records.of(new_texts.values())]).take(sources)
         return texts, refused
+
+
+def _is_a_frame_by_column(paths: list[FeaturePath]) -> bool:
+    """Whether every field is an object, and they all have the same row numbers for names."""
+    names = [path[0] for path in paths if len(path) == 1]
+    rows = Counter(path[1] for path in paths if len(path) == 2)
+    return len(rows) > 1 and all(row.isdigit() and n == len(names) for row, n in rows.items())
 
 
 def _in_usual_form(line: bytes) -> bytes:

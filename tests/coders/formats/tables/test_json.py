@@ -198,3 +198,8 @@ def test_a_string_that_makes_numbers_text_is_warned_of(saved, form):
     path = saved("".join(f'{{"x": {form % value}}}\n' for value in values))
     with pytest.warns(UserWarning, match="row 2: .* because of 'n/a' in 'x.*null for no value"):
         read(path)
+
+
+def test_a_frame_that_pandas_wrote_by_column_is_warned_of(saved):
+    with pytest.warns(UserWarning, match="row 0: this one record looks like a whole frame"):
+        read(saved('{"a":{"0":1,"1":2},"b":{"0":"x","1":"y"}}'))
