@@ -109,10 +109,10 @@ def test_either_tool_infers_one_schema_from_either_statistics(folder):
         bg.infer_schema(bg.load_statistics(folder / "their.tfrecord")),
         bg.infer_schema(bg.load_statistics(folder / "our.statistics")),
     ]
-    if (
-        folder.name == "with_schema"
-    ):  # TFDV gives categorical ints a string domain, which they fail.
+    if folder.name == "with_schema":
+        # TFDV gives categorical ints a string domain, which they fail, and has no logical types.
         for schema in schemas:
+            bg.get_feature(schema, "flag").ClearField("annotation")
             for name in "hour", "flag":
                 bg.set_domain(schema, name, schema_pb2.IntDomain())
             for domain in [d for d in schema.string_domain if d.name in ("hour", "flag")]:
@@ -163,7 +163,10 @@ def test_we_read_their_options(exchanged, case):
 
 def test_the_manuals_pipeline_gives_one_schema_before_and_after(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs/from-tfdv.md").read_text()
-    before, after = re.findall(r"```py(?:thon)?\n(import apache_beam.*?)```", page, re.DOTALL)
+    [pipeline] = re.findall(r"```python\n(import apache_beam.*?)```", page, re.DOTALL)
+    after = "import beamgauge.tfdv as tfdv\n" + pipeline
+    before = after.replace("beamgauge.tfdv import tfxio", "tfx_bsl.public import tfxio")
+    before = before.replace("beamgauge.tfdv", "tensorflow_data_validation")
     monkeypatch.chdir(tmp_path)
     assert command_line.run(["demo", "-o", "demo"]) == 0
     run_tfdv("-c", before)
