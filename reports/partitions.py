@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from ..checks.findings import LIMIT_KINDS, Finding
+from ..checks.result import ValidationResult
 from ..core.paths import subject_name
 from ..core.wording import listing
 
@@ -49,3 +50,10 @@ def sentence_of(finding: Finding) -> str:
     if finding.kind in LIMIT_KINDS:
         return sentence
     return f"{subject_name(finding.path, finding.slice)}: {sentence}"
+
+
+def accept_caveat(result: ValidationResult) -> str:
+    """What to add to the advice to accept a partition, if that would not make it pass."""
+    if all(finding.kind in LIMIT_KINDS for finding in result.failures):
+        return ""
+    return "That excuses only learnt limits. A rerun still fails for the other errors."

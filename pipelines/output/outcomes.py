@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 
 from msgspec import to_builtins
 
-from ...checks.findings import LIMIT_KINDS
 from ...checks.result import ValidationResult
 from ...core import files
 from ...core.errors import BeamgaugeError
 from ...core.options import Display, ValidationOptions
 from ...core.wording import count
+from ...reports.partitions import accept_caveat
 from ...reports.terminal.features import feature_lines
 from ...reports.terminal.findings import command_line, result_lines, verdict_line
 from ...reports.terminal.screen import Line, show_lines
@@ -131,8 +131,8 @@ def _next_steps(outcome: Outcome, given: Arguments) -> Iterator[Line]:
     if outcome.is_new and manifest.accept_command:
         yield ["If the data is right, accept it, so that the history learns from it:"]
         yield command_line(*manifest.accept_command)
-        if any(finding.kind not in LIMIT_KINDS for finding in outcome.result.failures):
-            yield ["That excuses only learnt limits. A rerun still fails for the other errors."]
+        if caveat := accept_caveat(outcome.result):
+            yield [caveat]
     if update_command := manifest.update_command(folder, outcome.result):
         yield ["If the data is right, see how the schema would have to change:"]
         yield command_line(*update_command)

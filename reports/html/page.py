@@ -23,6 +23,7 @@ from ...summaries.summary import Summary
 from ..audit import counts_of
 from ..checks import check_rows
 from ..hiding import hidden, slice_aliases
+from ..partitions import accept_caveat
 from ..problems import problems_of, skipped_checks
 from ..records import head_command
 from ..trends import Trends
@@ -72,6 +73,7 @@ class Report:
             skipped=skipped_checks(result.not_run),
             update_command=self.update_command and shlex.join(["beamgauge", *self.update_command]),
             accept_command=self.accept_command and shlex.join(["beamgauge", *self.accept_command]),
+            accept_caveat=accept_caveat(result),
             trends=trends,
             feature_numbers=feature_numbers,
             slice_numbers=slice_numbers,

@@ -1,5 +1,6 @@
 import json
 import shlex
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -83,6 +84,8 @@ def test_a_run_says_what_accepting_will_not_excuse(cli, history, tmp_path, check
     data = write_day(tmp_path / "data", 12, orders(12, count=50))
     out = cli("validate", data, "--history", history, "--config", config).out
     assert ("--accept" in out, "A rerun still fails" in out) == (True, is_told)
+    page = Path(history, "partitions", day(12), "report.html").read_text()
+    assert ("A rerun still fails" in page) == is_told
 
 
 def test_stored_results_are_judged_and_the_history_stays_as_it_is(cli, history, tmp_path):
