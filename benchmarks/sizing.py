@@ -21,7 +21,7 @@ from beamgauge import read_records, write_records
 from beamgauge.coders.formats import planning
 from beamgauge.jobs.planning import Assignment
 from beamgauge.pipelines import cli
-from beamgauge.transforms import stages
+from beamgauge.transforms.base import stages
 
 REPEATS = int(os.environ.get("REPEATS", 2))
 TASKS = int(os.environ.get("TASKS", 10_000))

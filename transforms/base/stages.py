@@ -17,6 +17,7 @@ from ...jobs.job import Job
 from ...jobs.planning import Workers
 from ...jobs.stages import Addressed, Stage, run_in_threads
 from .transform import is_on_dask, tally
+from .turns import in_turn
 
 # Where the runner decides for itself how many workers there are.
 _UNKNOWN_WORKERS = 32
@@ -67,12 +68,15 @@ def shuffled_through(pairs: beam.PCollection, stages: Sequence[Stage]) -> beam.P
 def for_each_key(
     pairs: beam.PCollection, name: str, run: Callable[[Iterable[Any]], Any], gives: Any
 ) -> beam.PCollection:
+    if is_on_dask(pairs.pipeline):
+        deal = beam.Map(in_turn, workers_of(pairs.pipeline).count)
+        pairs |= f"Deal{name}" >> deal.with_output_types(tuple[Any, Any])
     step = beam.ParDo(_RunStage(run, _filesystem_settings(pairs.pipeline)))
     return pairs | f"To{name}" >> beam.GroupByKey() | name >> step.with_output_types(gives)
 
 
 def keyed(addressed: Addressed) -> tuple[Any, Any]:
-    """Keys are made of integers: Dask goes by Python's hash, which for text differs by process."""
+    """Keys are made of integers: older Dask goes by `hash`, which for text differs by process."""
     address, value = addressed
     return address if isinstance(address, int) else tuple(ascii(address).encode()), value
 
