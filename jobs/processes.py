@@ -26,7 +26,10 @@ def run_in_processes(
 
     def map_in_chunks(function: Any, groups: Sequence[Any]) -> Iterable[Any]:
         size = 1 + len(groups) // (processes * _CHUNKS_FOR_A_PROCESS)
-        return pool.map(function, groups, chunksize=size)
+        # `pool.map` cancels calls after an error, and Python 3.11 then prints a second traceback.
+        chunks = (groups[first : first + size] for first in range(0, len(groups), size))
+        calls = [pool.submit(_map_chunk, function, chunk) for chunk in chunks]
+        return (output for call in calls for output in call.result())
 
     try:
         return run_stages(stages, start, map_in_chunks)
@@ -36,7 +39,11 @@ def run_in_processes(
         ) from None
     finally:
         our_end.close()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
+
+
+def _map_chunk(function: Any, chunk: Sequence[Any]) -> list[Any]:
+    return list(map(function, chunk))
 
 
 def _start_worker(pipe: Connection, gc_threshold: tuple[int, ...]) -> None:
